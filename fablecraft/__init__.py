@@ -1,0 +1,1 @@
+"""The Django project: settings, routes, command line and embedded services."""

@@ -1,0 +1,1 @@
+"""Documents, their processing, search and answers."""
