@@ -1,0 +1,1 @@
+"""Transformer encoders on onnxruntime: fetching, building and running them."""

@@ -1,0 +1,85 @@
+"""Turns a model's published files into the folder that an Encoder loads."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from rag.inference.errors import ModelError
+from rag.inference.local.architectures import WORD_VECTORS, architecture_for
+from rag.inference.local.card import Card, Task
+
+WEIGHTS = "model.safetensors"
+PUBLISHED_GRAPH = "onnx/model.onnx"
+DESCRIPTIONS = (
+    "config.json",
+    "tokenizer.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+    "1_Pooling/config.json",
+)
+_LONGEST_WINDOW = 512
+_MULTILINGUAL_VOCABULARY = 150_000
+
+
+def can_build(source: Path) -> bool:
+    return architecture_for(_read(source / "config.json")) is not None
+
+
+def build(name: str, task: Task, source: Path, target: Path) -> None:
+    for required in ("config.json", "tokenizer.json"):
+        if not (source / required).is_file():
+            raise ModelError(f"The model {name} has no {required}.")
+    config = _read(source / "config.json")
+    card = _describe(name, task, source, config)
+    architecture = architecture_for(config)
+    if architecture and (source / WEIGHTS).is_file():
+        weights = {
+            key.removeprefix("bert.").removeprefix("deberta."): value.astype(np.float32, copy=False)
+            for key, value in load_file(source / WEIGHTS).items()
+        }
+        classify = task is not Task.EMBEDDING
+        if classify and "classifier.weight" not in weights:
+            raise ModelError(f"The model {name} is not a cross-encoder, so it cannot be used for {task}.")
+        # Entailment keeps full precision: in 8 bits it stops telling one number from another.
+        graph = architecture(config, weights, quantize=task is not Task.ENTAILMENT).build(classify=classify)
+        (target / "model.onnx").write_bytes(graph.SerializeToString())
+        np.save(target / "words.npy", weights[WORD_VECTORS])
+    elif (source / PUBLISHED_GRAPH).is_file():
+        for file in (source / "onnx").glob("model.onnx*"):  # a large graph keeps its weights in model.onnx_data
+            shutil.copyfile(file, target / file.name)
+    else:
+        raise ModelError(
+            f"The model {name} ({config.get('model_type')}) cannot be run locally. A local model is BERT or "
+            f"DeBERTa-v3 with {WEIGHTS}, or any encoder that is published with {PUBLISHED_GRAPH}."
+        )
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    (target / "card.json").write_text(json.dumps(asdict(card)), encoding="utf-8")
+
+
+def _describe(name: str, task: Task, source: Path, config: dict[str, Any]) -> Card:
+    if any(module["type"].endswith("Dense") for module in _read(source / "modules.json")):
+        raise ModelError(f"The model {name} projects its vectors after pooling, which is not supported.")
+    prompts = _read(source / "config_sentence_transformers.json").get("prompts") or {}
+    if not any(prompts.values()) and "e5-" in name.lower():  # trained with these, but its files do not say so
+        prompts = {"query": "query: ", "passage": "passage: "}
+    trained_window = _read(source / "sentence_bert_config.json").get("max_seq_length") or _LONGEST_WINDOW
+    labels = config.get("id2label", {})
+    return Card(
+        width=config.get("hidden_size") or config["dim"],
+        window=min(trained_window, config.get("max_position_embeddings", _LONGEST_WINDOW), _LONGEST_WINDOW),
+        multilingual=config["vocab_size"] > _MULTILINGUAL_VOCABULARY or "multilingual" in name.lower(),
+        pools_first_token=bool(_read(source / "1_Pooling/config.json").get("pooling_mode_cls_token")),
+        query_prefix=prompts.get("query", ""),
+        passage_prefix=prompts.get("passage") or prompts.get("document", ""),
+        labels=[labels[index].lower() for index in sorted(labels, key=int)],
+    )
+
+
+def _read(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}

@@ -1,0 +1,28 @@
+"""What is known of a built model, besides its graph."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Task(StrEnum):
+    EMBEDDING = "embedding"
+    RERANKING = "re-ranking"
+    ENTAILMENT = "entailment"
+
+
+class EveryLanguage:
+    """The `languages` of a multilingual model."""
+
+    def __contains__(self, language: object) -> bool:
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    width: int
+    window: int  # special tokens included
+    multilingual: bool
+    pools_first_token: bool
+    query_prefix: str
+    passage_prefix: str
+    labels: list[str]

@@ -1,0 +1,35 @@
+"""Fetches a model's published files from Hugging Face."""
+
+import errno
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download, list_repo_files
+from huggingface_hub.errors import HfHubHTTPError
+
+from rag.inference.errors import ModelError
+from rag.inference.local.build import DESCRIPTIONS, PUBLISHED_GRAPH, WEIGHTS, can_build
+
+
+def download(name: str, folder: Path) -> None:
+    """Only the files that will be used. Those that an interrupted run left complete are not fetched again."""
+    try:
+        published = list_repo_files(name)
+        for file in DESCRIPTIONS:
+            if file in published:
+                hf_hub_download(name, file, local_dir=folder)
+        wanted = WEIGHTS if WEIGHTS in published and can_build(folder) else PUBLISHED_GRAPH
+        for file in published:
+            if file.startswith(wanted):
+                hf_hub_download(name, file, local_dir=folder)
+    except Exception as error:  # the hub's client lets through the errors of whichever HTTP library it is on
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS):
+            raise
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
+            raise ModelError(
+                f"Hugging Face has no model {name}, or it is private. Check the name, or set HF_TOKEN."
+            ) from error
+        raise ModelError(
+            f"The model {name} could not be downloaded ({type(error).__name__}: {error}). Its first use needs a "
+            "connection to Hugging Face; without one, copy FABLECRAFT_CACHE from a machine that has the model.",
+            permanent=False,
+        ) from error

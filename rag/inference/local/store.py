@@ -1,0 +1,88 @@
+"""Where local models are kept. Each is fetched and built once; after that, using it touches no network."""
+
+import errno
+import hashlib
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from rag.inference.errors import ModelError
+from rag.inference.local.card import Task
+
+# Raise this when a built folder's layout or arithmetic changes.
+_FORMAT = 1
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
+
+def cache_folder() -> Path:
+    """Downloaded programs and models, shared between data homes."""
+    return Path(os.environ.get("FABLECRAFT_CACHE") or platformdirs.user_cache_dir("fablecraft")).expanduser()
+
+
+def model_folder(name: str, task: Task) -> Path:
+    """The built form of a model, named as on Hugging Face or by the path of a folder with the same files."""
+    own_folder = _own_folder(name)
+    label = f"{own_folder.name}-{_fingerprint(own_folder)}" if own_folder else name.replace("/", "--")
+    target = cache_folder() / "models" / f"{label}.{task}.{_FORMAT}"
+    if target.is_dir():
+        return target
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"):
+            if not target.is_dir():
+                _install(name, task, own_folder, target)
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        raise ModelError(
+            f"The model {name} could not be saved in {target.parent}: {'the disk is full' if full else error}. "
+            "Free some space or set FABLECRAFT_CACHE to another folder, and try again.",
+            permanent=False,
+        ) from error
+    return target
+
+
+def _own_folder(name: str) -> Path | None:
+    folder = Path(name).expanduser()
+    if name and folder.is_dir():
+        return folder.resolve()
+    if not _HUB_NAME.fullmatch(name):
+        raise ModelError(f'"{name}" is neither a folder nor the name of a model on Hugging Face.')
+    return None
+
+
+def _fingerprint(folder: Path) -> str:
+    """Changes when the folder's files do, so that a model trained again is built again."""
+    files = sorted(file for pattern in ("*", "onnx/*") for file in folder.glob(pattern) if file.is_file())
+    state = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:12]
+
+
+def _install(name: str, task: Task, own_folder: Path | None, target: Path) -> None:
+    # Imported here because they take a second to load, and only a first run needs them.
+    from safetensors import SafetensorError
+
+    from rag.inference.local.build import build
+    from rag.inference.local.download import download
+
+    downloads, unfinished = Path(f"{target}.download"), Path(f"{target}.unfinished")
+    print(f"Preparing the {task} model {name}. This happens once.", file=sys.stderr)
+    if own_folder is None:
+        download(name, downloads)
+    try:
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir()
+        build(name, task, own_folder or downloads, unfinished)
+        for file in unfinished.iterdir():
+            with file.open("rb") as written:
+                os.fsync(written.fileno())
+        unfinished.rename(target)
+    except (KeyError, TypeError, ValueError, SafetensorError) as error:
+        raise ModelError(f"The files of the model {name} are damaged or incomplete: {error!r}") from error
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+        shutil.rmtree(downloads, ignore_errors=True)
