@@ -1,0 +1,1 @@
+"""Answers to questions, with citations that code has checked."""
