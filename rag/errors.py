@@ -26,3 +26,9 @@ class Conflict(FableCraftError):
 
 class UnreadableDocument(FableCraftError):
     """A file holds no text that can be read."""
+
+
+def describe(error: BaseException) -> str:
+    """The cause, fit to store and to show."""
+    message = str(error) if isinstance(error, FableCraftError) else f"{type(error).__name__}: {error}"
+    return message.replace("\x00", "").strip()[:2000]

@@ -1,0 +1,34 @@
+"""What language models were asked, and what it cost."""
+
+from django.db import models
+
+from rag.models.project import Project
+
+
+class TokenUsage(models.Model):
+    """One call to a model."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="token_usage")
+    purpose = models.CharField(max_length=50)
+    model = models.CharField(max_length=300)
+    prompt_tokens = models.PositiveIntegerField()
+    completion_tokens = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.purpose}: {self.prompt_tokens + self.completion_tokens} tokens"
+
+
+class ModelReply(models.Model):
+    """A reply, stored under the hash of its request so that it is paid for once."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="model_replies")
+    key = models.CharField(max_length=64)
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_reply_a_request")]
+
+    def __str__(self) -> str:
+        return self.key

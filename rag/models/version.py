@@ -1,0 +1,93 @@
+import uuid
+from bisect import bisect_right
+from functools import lru_cache
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from rag.documents import structure
+from rag.models.entity import Entity
+
+
+def original_path(version: "Version", filename: str) -> str:
+    return f"originals/{version.entity.project_id}/{version.id}"
+
+
+class Version(models.Model):
+    """One edition of an entity. Once it has been read, its file and text never change."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    entity = models.ForeignKey(Entity, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    file = models.FileField(upload_to=original_path, max_length=200)
+    filename = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField("SHA-256", max_length=64)
+    reader_revision = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    read_at = models.DateTimeField(null=True, blank=True)
+    format = models.CharField(max_length=20, blank=True)
+    title = models.TextField(blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    page_starts = ArrayField(models.IntegerField(), default=list, blank=True)
+    unreadable_pages = ArrayField(models.IntegerField(), default=list, blank=True)
+    warnings = ArrayField(models.TextField(), default=list, blank=True)
+
+    class Meta:
+        ordering = ["entity_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["entity", "number"], name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.entity.name}, version {self.number}"
+
+    @property
+    def text(self) -> str:
+        return _text(self.id) if self.read_at else ""
+
+    def page_at(self, offset: int) -> int | None:
+        return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
+
+    def as_document(self) -> structure.Document:
+        """The version as `rag.documents` knows it, corrections included. A section's index is its `order`."""
+        rows = list(self.sections.all())
+        orders = {row.id: row.order for row in rows}
+        sections = [
+            structure.Section(
+                label=row.label or None,
+                title=row.title,
+                kind=structure.SectionKind(row.kind),
+                parent=orders[row.parent_id] if row.parent_id else None,
+                start=row.start,
+                end=row.end,
+                body_start=row.body_start,
+                weight=structure.Weight(row.weight),
+                attached_to=tuple(row.attached_to),
+            )
+            for row in rows
+        ]
+        return structure.Document(
+            text=self.text,
+            sections=sections,
+            format=self.format,
+            language=self.language,
+            title=self.title,
+            page_starts=self.page_starts,
+            unreadable_pages=self.unreadable_pages,
+            warnings=self.warnings,
+        )
+
+
+class VersionText(models.Model):
+    """Apart from the version, so that a join does not carry megabytes on every row."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="+")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Text of {self.version}"
+
+
+@lru_cache(maxsize=16)
+def _text(version_id: uuid.UUID) -> str:
+    return VersionText.objects.get(pk=version_id).text
