@@ -1,0 +1,5 @@
+import sys
+
+from fablecraft.cli import main
+
+sys.exit(main())
