@@ -1,0 +1,117 @@
+"""The documents that a citation may lead to, and the names by which each is known."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from rag.documents.structure import Section
+from rag.references.citation import Citation, Name
+from rag.references.labels import label_parts
+from rag.references.outline import Outline
+
+Words = tuple[str, ...]
+
+# What writers add to a document's name or leave out of it freely.
+_FILLERS = frozenset(
+    {"the", "no", "n", "o", "eu", "ec", "eec", "ey", "and", "commission", "council", "implementing", "delegated"}
+)
+_TRANSLATED = {"asetuksen": "regulation", "asetus": "regulation", "direktiivin": "directive", "direktiivi": "directive"}
+_WORD = re.compile(r"[^\W_]+")
+_BRACKETED_ACRONYM = re.compile(r"\(([A-Z]{2,8})\)$")
+_YEAR = re.compile(r"(?<=[^\W\d]) (?:19|20)\d\d$")
+
+
+@lru_cache(maxsize=16384)
+def name_words(name: str) -> Words:
+    words = (_TRANSLATED.get(word, re.sub("lain$", "laki", word)) for word in _WORD.findall(name.lower()))
+    return tuple(word for word in words if word not in _FILLERS)
+
+
+def spellings(alias: str) -> set[Words]:
+    """ "Market Rules 2015 (MKT)" is also cited without its acronym, without its year, and by the acronym alone."""
+    acronym = _BRACKETED_ACRONYM.search(alias)
+    plain = alias[: acronym.start()].strip() if acronym else alias
+    forms = {alias, plain, _YEAR.sub("", plain), acronym[1] if acronym else alias}
+    return {words for form in forms if (words := name_words(form))}
+
+
+def series_in(labels: Iterable[str | None]) -> set[str]:
+    """The series whose points an outline holds: "145.a" and "145" for 145.A.30, "43" for § 43.9."""
+    series, leading = set(), set()
+    for parts in map(label_parts, labels):
+        letters = next((n for n, part in enumerate(parts) if n and not part.isalpha()), 0)
+        if letters > 1 and parts[letters][0].isdigit() and parts[0] not in ("amc", "gm") and len(parts[1]) < 6:
+            series |= {".".join(parts[:letters]), parts[0]}
+        elif len(parts) > 1 and parts[0].isdecimal() and parts[1][0].isdigit():
+            leading.add(parts[0])
+    # Numbers that count up from 1 are a document's own, and say nothing of which document it is.
+    return series if {"1", "2"} <= leading or {"2", "3"} <= leading else series | (leading - {"0", "1"})
+
+
+@dataclass(eq=False)
+class Book:
+    """A document as a target of citations. Its sections are fetched only if one leads into it."""
+
+    id: str
+    names: Sequence[str]
+    fetch_sections: Callable[[], Sequence[Section]]
+    series: frozenset[str] = frozenset()
+    kind: str = "other"
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.fetch_sections())
+
+    @cached_property
+    def spellings(self) -> set[Words]:
+        return {words for name in self.names for words in spellings(name)}
+
+    @property
+    def hints(self) -> set[str]:
+        """A citation that can lead here has one of these among its own `hints`."""
+        return {" ".join(words[:2]) for words in self.spellings} | {f"series {series}" for series in self.series}
+
+
+def hints(citation: Citation) -> set[str]:
+    """What a document must answer to for its coming or going to matter to this citation."""
+    found = {f"series {citation.series}"} if citation.series else set()
+    for name in (*citation.names, *filter(None, [citation.last_named])):
+        words = name_words(name.text)
+        for start in range(len(words)) if name.before else _starts(words):
+            found |= {" ".join(words[start : start + length]) for length in (1, 2)}
+    return found - {""}
+
+
+def _starts(words: Words) -> range:
+    """A name may follow one word that says whose it is: "of the ADGM Market Rules"."""
+    return range(min(2, len(words)))
+
+
+@dataclass
+class Library:
+    books: Sequence[Book]
+    _by_name: dict[Words, list[Book]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._by_name = defaultdict(list)
+        for book in self.books:
+            for words in book.spellings:
+                self._by_name[words].append(book)
+
+    def named(self, name: Name) -> list[Book]:
+        """The books of the longest alias that starts, or ends, where the words meet their citation."""
+        words = name_words(name.text)
+        if name.before:
+            candidates = [words[start:] for start in range(len(words))]
+        else:
+            whose = bool(re.match(r"[A-Z]{2,6}\b", name.text))
+            starts = _starts(words) if whose else range(1)
+            candidates = [words[start:end] for start in starts for end in range(len(words), start, -1)]
+        return next((self._by_name[candidate] for candidate in candidates if candidate in self._by_name), [])
+
+    def with_series(self, series: str) -> list[Book]:
+        """A manual that repeats a regulation's numbers as its headings does not thereby become the regulation."""
+        books = [book for book in self.books if series in book.series and book.kind not in ("manual", "evidence")]
+        return sorted(books, key=lambda book: book.kind != "regulation")
