@@ -55,4 +55,4 @@ class Document:
 class ChunkSpan:
     start: int
     end: int
-    section: int  # the index of the deepest section that holds the whole span
+    section: int  # the index of the deepest section that holds the whole span, bare headings at its edges aside

@@ -1,0 +1,29 @@
+"""Reading files into one unchanging text with a tree of sections over it, and cutting that text into chunks."""
+
+from rag.documents.characters import clean_text
+from rag.documents.chunks import split_document
+from rag.documents.language import detect_language
+from rag.documents.limits import MAX_FILE_BYTES
+from rag.documents.navigation import contents_entries, heading_path, lead_in
+from rag.documents.reading import READER_REVISION, SUFFIXES, read_document
+from rag.documents.sentences import sentence_spans
+from rag.documents.structure import ChunkSpan, Document, Section, SectionKind, Weight
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "READER_REVISION",
+    "SUFFIXES",
+    "ChunkSpan",
+    "Document",
+    "Section",
+    "SectionKind",
+    "Weight",
+    "clean_text",
+    "contents_entries",
+    "detect_language",
+    "heading_path",
+    "lead_in",
+    "read_document",
+    "sentence_spans",
+    "split_document",
+]

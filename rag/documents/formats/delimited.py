@@ -1,0 +1,65 @@
+"""CSV and TSV, with whichever separator the header uses."""
+
+import csv
+import io
+import re
+from itertools import islice
+from pathlib import Path
+
+from rag.documents import limits
+from rag.documents.characters import clean_text, decode
+from rag.documents.formats.columns import find_header, read_tables
+from rag.documents.lines import Draft
+from rag.documents.outline.rows import ClauseTable
+from rag.errors import UnreadableDocument
+
+SEPARATORS = ",\t;|"
+SEPARATOR_HINT = re.compile(r"sep=.\n")  # a first line that Excel understands
+SAMPLE_CHARACTERS = 20_000
+
+csv.field_size_limit(limits.MAX_FILE_BYTES)
+
+
+def read_delimited(path: Path) -> Draft | ClauseTable:
+    text = clean_text(decode(path.read_bytes()))
+    if hint := SEPARATOR_HINT.match(text):
+        text = text[hint.end() :]
+    separator = max(SEPARATORS, key=lambda candidate: _fitness(text[:SAMPLE_CHARACTERS], candidate))
+    rows = [row for row in _rows(text, separator) if any(cell.strip() for cell in row)]
+    if header := find_header(rows):
+        _check_widths(rows[header[0] :], header[1], separator)
+    return read_tables([rows])
+
+
+def _fitness(sample: str, separator: str) -> tuple[bool, int]:
+    rows = list(islice(filter(any, csv.reader(io.StringIO(sample), delimiter=separator)), 50))
+    widths = [len(row) for row in rows if len(row) > 1]
+    return find_header(rows) is not None, max(map(widths.count, widths), default=0)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    line = 0
+    try:
+        for row in reader:
+            rows.append(row)
+            line = reader.line_num
+    except csv.Error as error:
+        if separator == "\t":  # tab-separated files are often written with no quoting at all
+            return [row.split("\t") for row in text.split("\n")]
+        raise UnreadableDocument(
+            f"The row that starts on line {line + 1} has a quotation mark that is not closed or not doubled."
+        ) from error
+    return rows
+
+
+def _check_widths(rows: list[list[str]], label: int, separator: str) -> None:
+    """An unquoted separator would silently cut a clause short."""
+    width = len(rows[0])
+    for row in rows[1:]:
+        if any(cell.strip() for cell in row[width:]):
+            raise UnreadableDocument(
+                f'The row "{row[label][:40]}" has {len(row)} cells but the header has {width}. '
+                f"Put quotation marks around text that holds {separator!r}."
+            )

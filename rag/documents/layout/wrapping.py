@@ -1,0 +1,84 @@
+"""Which line ends are only where the page ran out, and how to join the words around them."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from rag.documents.lines import Join, Line, Role
+
+WIDEST_WRAPPED_LINE = 140
+BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|\[")
+CLOSED = re.compile(r"[.:;!?…][\"'”’)\]]{0,2}$|\]$")
+LAST_WORD = re.compile(r"[^\W\d_]*$")
+WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# "pre- and post-flight" keeps both its hyphen and its space.
+CONJUNCTIONS = frozenset(("and", "or", "to", "ja", "tai", "sekä", "eikä", "und", "oder", "och", "eller"))
+
+
+def ends_sentence(text: str) -> bool:
+    return CLOSED.search(text[-4:]) is not None
+
+
+def mark_wraps(lines: list[Line]) -> None:
+    """Settle every unknown join. A heading or an item found later still starts its own paragraph."""
+    lengths = sorted(len(line.text) for line in lines if line.role is Role.BODY)
+    width = lengths[int(len(lengths) * 0.9)] if lengths else 0
+    wrapped = 40 <= width <= WIDEST_WRAPPED_LINE
+    for line in lines:
+        if line.full is None:
+            line.full = wrapped and width * 0.75 <= len(line.text) <= width * 1.4
+    for before, line in pairwise(lines):
+        if line.join is Join.UNKNOWN:
+            line.tight = True
+            line.join = Join.WRAP if _continues(before, line, width) else Join.BREAK
+    if lines:
+        lines[0].join = Join.BREAK
+
+
+def _continues(before: Line, line: Line, width: int) -> bool:
+    if before.role is not line.role or line.role in (Role.TABLE, Role.CONTENTS) or BULLET.match(line.text):
+        return False
+    if before.level != line.level or "\t" in line.text[12:]:
+        return False
+    if ends_sentence(before.text):
+        if line.text[0].islower():
+            return bool(before.full) and before.text[-1] not in ":;"
+        return bool(before.full) and before.text[-1] == "." and (before.size > 0 or len(before.text) > width * 0.97)
+    if line.text[0].islower():
+        return True
+    return bool(before.full) and before.bold == line.bold
+
+
+class Hyphens:
+    """Mends words broken at a line end, by how the document spells them elsewhere."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        broken = [pair for pair in pairwise(lines) if pair[1].join is Join.WRAP and pair[0].text.endswith("-")]
+        self.words = set(WORD.findall(" ".join(line.text for line in lines).lower())) if broken else set()
+        spellings = Counter(self._known_joined(before.text, line.text) for before, line in broken)
+        self.hyphenates = spellings[True] > spellings[False]
+
+    def join(self, before: str, after: str) -> str:
+        """`before` as it should end when `after` follows it on the same line."""
+        if not before.endswith("-") or not before[-2:-1].isalnum():
+            return before + " "
+        head, tail = self._halves(before, after)
+        if tail in CONJUNCTIONS and self._known_joined(before, after) is None:
+            return before + " "
+        if not (head and after[0].islower()):
+            return before
+        joined = self._known_joined(before, after)
+        if joined is None:
+            joined = self.hyphenates and not (head[-1] == tail[:1] and head[-1] in "aeiouyäö")  # "linja-auto"
+        return before[:-1] if joined else before
+
+    def _known_joined(self, before: str, after: str) -> bool | None:
+        head, tail = self._halves(before, after)
+        if not (head and tail):
+            return None
+        return False if f"{head}-{tail}" in self.words else True if head + tail in self.words else None
+
+    @staticmethod
+    def _halves(before: str, after: str) -> tuple[str, str]:
+        head, tail = LAST_WORD.search(before[-40:-1]), WORD.match(after[:40])
+        return head[0].lower() if head else "", tail[0].lower().split("-")[0] if tail else ""

@@ -1,0 +1,51 @@
+"""What a reader hands to the outline: lines of text, with what the format knows of each."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+CELL_SEPARATOR = " | "
+
+
+class Role(Enum):
+    BODY = auto()
+    TABLE = auto()  # a row: it may repeat a heading but is never one
+    ASIDE = auto()  # a footnote, a text box or code, whose numbers are not the document's
+    CONTENTS = auto()
+
+
+class Join(Enum):
+    """How a line is tied to the one before it."""
+
+    BREAK = auto()  # it starts a paragraph
+    UNKNOWN = auto()  # it may only have been wrapped; `layout.wrapping` decides
+    WRAP = auto()
+    INLINE = auto()  # it is the rest of the same line, split off because an item starts there
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    join: Join = Join.BREAK
+    role: Role = Role.BODY
+    page: int = 0  # from 1; 0 in a format without pages
+    level: int = 0  # the heading level that the format gives it, from 1
+    bold: bool = False
+    indent: float | None = None  # in points, where known
+    size: float = 0.0  # of the type, in points, where known
+    tight: bool = False  # set directly under the line before it, with no paragraph space
+    full: bool | None = None  # whether it runs to the right margin, where known
+
+    @property
+    def stands_out(self) -> bool:
+        return self.bold or self.level > 0
+
+
+@dataclass(slots=True)
+class Draft:
+    """A document that has been read but not yet outlined."""
+
+    lines: list[Line]
+    title: str = ""
+    pages: int = 0
+    unreadable_pages: list[int] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,57 @@
+"""Whether words read as a title, as a sentence, or as the middle of a citation."""
+
+import re
+
+LONGEST_TITLE = 160
+RUN_IN_TITLE = re.compile(r"([^\W\d_][^.:;\t]{2,70}?) ?(?:[.:](?:\s|$)|\.?—)")
+VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|was|were|has|have|means|agrees?|on oltava|tulee|ovat)\b")
+MINOR_WORDS = frozenset(
+    ("a", "an", "and", "as", "at", "by", "for", "from", "in", "not", "of", "on", "or", "the", "to", "with")
+)
+# The words after which a number at the start of the next line is a citation that was wrapped.
+CITING_END = re.compile(
+    r"(?:\b(?:points?|paragraphs?|subparagraphs?|sections?|articles?|rules?|clauses?|chapters?|parts?|annex|appendix"
+    r"|see|table|figure|regulations?|AMC\d?|GM\d?|kohda\w{1,4}|kohta\w{0,3}|osa\w{0,3}|luvu\w{1,3}|kts\.|ks\.)|§|\w-)$",
+    re.IGNORECASE,
+)
+CITATION_GOES_ON = re.compile(
+    r"(?:(?:and|or|to|through|ja|tai) \(?\w{1,4}[).]|of (?:this|point|Article|Annex|Regulation)\b|above|below|[,;.)])"
+)
+# Consolidated rules name the act that last amended a point, on a line of its own.
+AMENDING_ACT = re.compile(
+    r"(?:(?:Commission |Delegated |Implementing ){0,2}Regulation \((?:EU|EC)\) (?:No )?\d{1,4}/\d{1,4}"
+    r"|ED Decision (?:No )?\d{4}/\d{1,3}/R{1,2}M?|[▼►] ?[BMC]\d{0,2})$"
+)
+
+
+def is_title(text: str, stands_out: bool = False) -> bool:
+    """Short, begun with a capital, and not a sentence. Bold or capital letters excuse a full stop."""
+    if not text or len(text) > LONGEST_TITLE * (2 if stands_out else 1) or "\n" in text:
+        return False
+    if stands_out:
+        return text[-1] not in ";,"
+    if not (text.lstrip("\"'“‘[(")[:1].isupper() or text[0].isdigit()) or text[-1] in ";,":
+        return False
+    if text.isupper():
+        return len(text) < 120
+    if text[-1] in ".:":
+        return is_capitalised(text[:-1]) and ". " not in text
+    return not VERB.search(text) and ". " not in text[12:]
+
+
+def is_capitalised(text: str) -> bool:
+    words = [word for word in text.split() if word[0].isalpha() and word not in MINOR_WORDS]
+    return 0 < len(words) <= 10 and all(word[0].isupper() for word in words)
+
+
+def run_in_title(text: str) -> str:
+    """The title with which a paragraph opens: "Governing law. This agreement is..."."""
+    match = RUN_IN_TITLE.match(text)
+    if not match or not match[1][0].isupper() or VERB.search(match[1]) or match.end() == len(text):
+        return ""
+    return match[1] if is_capitalised(match[1]) or len(match[1].split()) <= 4 else ""
+
+
+def is_wrapped_citation(before: str, rest: str) -> bool:
+    """Whether a marker is only a citation, given the wrapped line before it and the words after it."""
+    return bool(CITING_END.search(before[-16:]) or CITATION_GOES_ON.match(rest))

@@ -1,0 +1,57 @@
+"""Where sentences begin and end."""
+
+import re
+
+# A line end always closes a sentence: readers have already joined the lines that were only wrapped.
+BREAK = re.compile(r"\n|[.!?…][\"'”’)\]]{0,3}(?=[ \t\u00a0])|[。！？]")
+NEXT_CHARACTER = re.compile(r"[ \t\u00a0]*[\"'“‘(\[]?(.?)")
+LAST_WORD = re.compile(r"[^\s(\[]*$")
+INITIALS = re.compile(r"(?:[^\W\d_]\.){1,5}[^\W\d_]")
+MARKER_ONLY = re.compile(r"\s*(?:[A-Za-z§]{1,9} )?[\d.]{1,12}|\s*(?:[A-Za-z]|[ivxIVX]{1,5})")
+ABBREVIATIONS = frozenset(
+    "al app approx art arts ca cf ch chap co corp dept dr eg esim etc fig ie iaw inc incl jne kts ks klo ko ltd max "  # noqa: SIM905
+    "messrs min mm mr mrs ms no nos nr nro ns p para paras pp prof pt pub ref reg resp rev sec sect st stat subpara "
+    "v viz vol vrt vs ym yms".split()
+)
+MAY_END_SENTENCE = frozenset(("etc", "jne", "ym", "yms", "mm", "min"))
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence, without the white space around it."""
+    spans: list[tuple[int, int]] = []
+    start = 0
+    for match in BREAK.finditer(text):
+        if match[0][0] not in ".!?…" or _ends_sentence(text, start, match):
+            _add_trimmed(spans, text, start, match.end())
+            start = match.end()
+    _add_trimmed(spans, text, start, len(text))
+    return spans
+
+
+def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    following = NEXT_CHARACTER.match(text, stop.end())
+    first = following[1] if following else ""
+    if first.islower() and following and "(" not in following[0]:
+        return False
+    if stop[0] != ".":
+        return True
+    if stop.start() - start < 24 and MARKER_ONLY.fullmatch(text, start, stop.start()):
+        return False
+    last = LAST_WORD.search(text[max(start, stop.start() - 12) : stop.start()])
+    word = last[0] if last else ""
+    if word.lower() in ABBREVIATIONS:
+        return word in MAY_END_SENTENCE and first.isupper()
+    return not (INITIALS.fullmatch(word) or (len(word) == 1 and word.isupper() and not _names_a_part(text, stop)))
+
+
+def _names_a_part(text: str, stop: re.Match[str]) -> bool:
+    """The letter in "Annex A." ends a sentence; the one in "by J. Smith" does not."""
+    before = text[max(0, stop.start() - 12) : stop.start() - 1].lower()
+    return before.endswith(("annex ", "appendix ", "part ", "section ", "exhibit ", "schedule ", "category "))
+
+
+def _add_trimmed(spans: list[tuple[int, int]], text: str, start: int, end: int) -> None:
+    piece = text[start:end]
+    if trimmed := piece.strip():
+        start += len(piece) - len(piece.lstrip())
+        spans.append((start, start + len(trimmed)))
