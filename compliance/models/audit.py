@@ -1,0 +1,109 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from compliance.verdicts import AuditInputs, AuditOptions
+from rag.errors import Conflict
+from rag.models import Project, Version
+
+
+class Audit(models.Model):
+    """One comparison of pinned versions, under pinned settings. Change it through `compliance.audits`."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        COMPLETED = "completed"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+        SIGNED = "signed"
+
+    class Judge(models.TextChoices):
+        LOCAL = "local", "Local models"
+        LLM = "llm", "Language model"
+
+    ACTIVE = (Status.QUEUED, Status.RUNNING)
+    FINISHED = (Status.COMPLETED, Status.SIGNED)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
+    name = models.CharField(max_length=255)
+    previous = models.ForeignKey(
+        "self", models.RESTRICT, null=True, blank=True, related_name="follow_ups", help_text="The audit it follows up."
+    )
+    status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+
+    scope = ArrayField(models.TextField(), default=list, blank=True, help_text="Labels. Empty for everything.")
+    judge = models.CharField(max_length=20, choices=Judge)
+    judge_name = models.TextField(blank=True, help_text="The models that judged.")
+    draft = models.BooleanField(default=False, help_text="Passages and exact checks only. It cannot be signed.")
+    use_recursive_rag = models.BooleanField()
+    max_depth = models.PositiveIntegerField()
+    max_references_per_chunk = models.PositiveIntegerField()
+    context_tokens = models.PositiveIntegerField()
+    estimated_calls = models.PositiveIntegerField(default=0)
+    estimated_tokens = models.PositiveBigIntegerField(default=0)
+
+    created_by = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    planned_at = models.DateTimeField(null=True, blank=True, help_text="When it was settled what must be judged.")
+    started_at = models.DateTimeField(null=True, blank=True, help_text="When judging last began or was resumed.")
+    finished_at = models.DateTimeField(null=True, blank=True)
+    signed_by = models.TextField(blank=True)
+    signed_at = models.DateTimeField(null=True, blank=True)
+    sign_off_comment = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.name} (draft)" if self.draft else self.name
+
+    @property
+    def options(self) -> AuditOptions:
+        return AuditOptions(
+            judge=self.judge,
+            draft=self.draft,
+            use_recursive_rag=self.use_recursive_rag,
+            max_depth=self.max_depth,
+            max_references_per_chunk=self.max_references_per_chunk,
+            context_tokens=self.context_tokens,
+        )
+
+    def versions(self, role: "AuditDocument.Role") -> list[Version]:
+        return [pin.version for pin in self.documents.filter(role=role).select_related("version__entity__project")]
+
+    def inputs(self) -> AuditInputs:
+        manuals, regulations, supporting = (self.versions(role) for role in AuditDocument.Role)
+        return AuditInputs(self.project, manuals, regulations, supporting, self.options)
+
+    def lock(self) -> None:
+        """Hold its row until the transaction ends, and read it afresh. Every change to an audit's parts does this."""
+        self.refresh_from_db(from_queryset=Audit.objects.select_for_update(no_key=True))
+
+    def require_unsigned(self) -> None:
+        if self.status == Audit.Status.SIGNED:
+            raise Conflict("This audit is signed, so it cannot be changed. Start a follow-up audit instead.")
+
+
+class AuditDocument(models.Model):
+    """A version that an audit used. It cannot be deleted while the audit exists."""
+
+    class Role(models.TextChoices):
+        MANUAL = "manual"
+        REGULATION = "regulation"
+        SUPPORTING = "supporting"
+
+    audit = models.ForeignKey(Audit, models.CASCADE, related_name="documents")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="audit_documents")
+    role = models.CharField(max_length=20, choices=Role)
+    name = models.CharField(max_length=255, help_text="The entity's name when the audit began.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["audit", "version"], name="one_pin_a_version")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,20 @@
+from django.db import models
+
+from rag.models import Entity
+
+
+class Exclusion(models.Model):
+    """A provision that does not apply to this organisation. Later audits list it, with the reason, and skip it."""
+
+    entity = models.ForeignKey(Entity, models.CASCADE, related_name="exclusions")
+    label = models.CharField(max_length=255, help_text="All that lies within it is excluded too.")
+    reason = models.TextField()
+    made_by = models.TextField(blank=True)
+    made_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["entity_id", "label"]
+        constraints = [models.UniqueConstraint(fields=["entity", "label"], name="one_exclusion_a_label")]
+
+    def __str__(self) -> str:
+        return f"{self.entity} {self.label}"
