@@ -2,7 +2,7 @@ from rag.models.chunk import Chunk
 from rag.models.entity import Entity
 from rag.models.job import Job
 from rag.models.project import ApiKey, Membership, Project, Role
-from rag.models.reference import Reference, ReferenceCorrection, Term, TermUse
+from rag.models.reference import LinkState, Reference, ReferenceCorrection, Term
 from rag.models.section import Section, SectionCorrection
 from rag.models.usage import ModelReply, TokenUsage
 from rag.models.version import Version, VersionText
@@ -12,6 +12,7 @@ __all__ = [
     "Chunk",
     "Entity",
     "Job",
+    "LinkState",
     "Membership",
     "ModelReply",
     "Project",
@@ -21,7 +22,6 @@ __all__ = [
     "Section",
     "SectionCorrection",
     "Term",
-    "TermUse",
     "TokenUsage",
     "Version",
     "VersionText",

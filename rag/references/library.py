@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from rag.documents.structure import Section
 from rag.references.citation import Citation, Name
 from rag.references.labels import label_parts
 from rag.references.outline import Outline
@@ -29,12 +28,13 @@ def name_words(name: str) -> Words:
     return tuple(word for word in words if word not in _FILLERS)
 
 
-def spellings(alias: str) -> set[Words]:
+@lru_cache(maxsize=16384)
+def spellings(alias: str) -> frozenset[Words]:
     """ "Market Rules 2015 (MKT)" is also cited without its acronym, without its year, and by the acronym alone."""
     acronym = _BRACKETED_ACRONYM.search(alias)
     plain = alias[: acronym.start()].strip() if acronym else alias
     forms = {alias, plain, _YEAR.sub("", plain), acronym[1] if acronym else alias}
-    return {words for form in forms if (words := name_words(form))}
+    return frozenset(words for form in forms if (words := name_words(form)))
 
 
 def series_in(labels: Iterable[str | None]) -> set[str]:
@@ -52,17 +52,17 @@ def series_in(labels: Iterable[str | None]) -> set[str]:
 
 @dataclass(eq=False)
 class Book:
-    """A document as a target of citations. Its sections are fetched only if one leads into it."""
+    """A document as a target of citations. Its outline is fetched only if one leads into it."""
 
     id: str
     names: Sequence[str]
-    fetch_sections: Callable[[], Sequence[Section]]
+    fetch_outline: Callable[[], Outline]
     series: frozenset[str] = frozenset()
     kind: str = "other"
 
     @cached_property
     def outline(self) -> Outline:
-        return Outline(self.fetch_sections())
+        return self.fetch_outline()
 
     @cached_property
     def spellings(self) -> set[Words]:
@@ -71,7 +71,8 @@ class Book:
     @property
     def hints(self) -> set[str]:
         """A citation that can lead here has one of these among its own `hints`."""
-        return {" ".join(words[:2]) for words in self.spellings} | {f"series {series}" for series in self.series}
+        names = {" ".join(words[:2]) for words in self.spellings}
+        return {f"book {self.id}", *names, *(f"series {series}" for series in self.series)}
 
 
 def hints(citation: Citation) -> set[str]:

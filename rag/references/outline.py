@@ -85,6 +85,9 @@ class Outline:
     def label(self, index: int) -> str:
         return self.sections[index].label or ""
 
+    def nearest_label(self, index: int) -> str:
+        return next(filter(None, map(self.label, self.lineage(index))), "")
+
     def has(self, number: tuple[str, ...]) -> bool:
         return number in self._exact or number in self._below
 

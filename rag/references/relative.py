@@ -15,7 +15,7 @@ def absolute_places(citation: Citation, outline: Outline) -> tuple[Place, ...]:
     if not outline.sections:
         return ()
     first = citation.places[0].label
-    here = next(filter(None, map(outline.label, outline.lineage(outline.section_at(citation.start)))), "")
+    here = outline.nearest_label(outline.section_at(citation.start))
     bases = _bases(here, outermost_first=citation.own in _WHOLE_PROVISION)
     item = label_parts(as_items(first))[0]
     for base in bases:
