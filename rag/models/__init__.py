@@ -1,5 +1,6 @@
 from rag.models.chunk import Chunk
 from rag.models.entity import Entity
+from rag.models.index import Embedding, PostingBlock, Segment, VectorSpace
 from rag.models.job import Job
 from rag.models.project import ApiKey, Membership, Project, Role
 from rag.models.reference import LinkState, Reference, ReferenceCorrection, Term
@@ -10,19 +11,23 @@ from rag.models.version import Version, VersionText
 __all__ = [
     "ApiKey",
     "Chunk",
+    "Embedding",
     "Entity",
     "Job",
     "LinkState",
     "Membership",
     "ModelReply",
+    "PostingBlock",
     "Project",
     "Reference",
     "ReferenceCorrection",
     "Role",
     "Section",
     "SectionCorrection",
+    "Segment",
     "Term",
     "TokenUsage",
+    "VectorSpace",
     "Version",
     "VersionText",
 ]

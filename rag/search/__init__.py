@@ -1,0 +1,1 @@
+"""Search: the indexes, and the query service that reads them."""

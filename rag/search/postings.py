@@ -1,0 +1,98 @@
+"""Postings in arrays, and their packed form.
+
+A block holds all the terms of one range of hashes. Most terms are word pairs that occur once, so a row for each term
+would make a hundred times as many rows to write, and would be no quicker to read.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+MOST_PLACES = 2**16
+_POSTINGS_A_BLOCK = 256
+
+
+@dataclass(frozen=True)
+class Postings:
+    """Parallel arrays: the term occurs `count` times in the chunk at `place` of a segment."""
+
+    terms: np.ndarray
+    places: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, chunks: Sequence[np.ndarray]) -> "Postings":
+        """From the terms of each chunk."""
+        counted = [np.unique(terms, return_counts=True) for terms in chunks]
+        return cls(
+            np.concatenate([terms for terms, _ in counted]),
+            np.repeat(np.arange(len(chunks)), [len(terms) for terms, _ in counted]).astype(np.uint16),
+            np.concatenate([counts for _, counts in counted]).clip(max=255).astype(np.uint8),
+        )
+
+    @classmethod
+    def join(cls, several: Sequence["Postings"]) -> "Postings":
+        return cls(
+            np.concatenate([each.terms for each in several]),
+            np.concatenate([each.places for each in several]),
+            np.concatenate([each.counts for each in several]),
+        )
+
+    @classmethod
+    def unpack(cls, block: bytes) -> "Postings":
+        terms, bounds, places, counts = _arrays(block)
+        return cls(np.repeat(terms, np.diff(bounds)), places, counts)
+
+    @property
+    def block_count(self) -> int:
+        return 1 + len(self.terms) // _POSTINGS_A_BLOCK
+
+    def moved(self, new_places: np.ndarray) -> "Postings":
+        """With each chunk at its new place. A negative place drops it."""
+        places = new_places.astype(np.int32)[self.places]
+        kept = places >= 0
+        return Postings(self.terms[kept], places[kept].astype(np.uint16), self.counts[kept])
+
+    def pack(self) -> Iterator[bytes]:
+        """Every block in order, the empty ones too: a reader that misses one knows that the segment is gone."""
+        order = np.argsort(self.terms, kind="stable")
+        ordered, places, counts = self.terms[order], self.places[order].astype("<u2"), self.counts[order]
+        is_first = np.ones(len(ordered), bool)
+        is_first[1:] = ordered[1:] != ordered[:-1]
+        terms = ordered[is_first].astype("<u8")
+        bounds = np.append(np.flatnonzero(is_first), len(ordered)).astype("<u4")
+        cuts = np.searchsorted(block_numbers(terms, self.block_count), np.arange(self.block_count + 1))
+        for first, last in pairwise(cuts.tolist()):
+            start, end = bounds[first], bounds[last]
+            arrays = terms[first:last], bounds[first : last + 1] - start, places[start:end], counts[start:end]
+            yield (last - first).to_bytes(8, "little") + b"".join(array.tobytes() for array in arrays)
+
+
+def block_numbers(terms: np.ndarray, block_count: int) -> np.ndarray:
+    return (((terms >> 32) * np.uint64(block_count)) >> 32).astype(np.int64)
+
+
+def find(block: bytes, term: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """The places and counts of one term."""
+    if term.to_bytes(8, "little") not in block:  # the common case, and far quicker than unpacking
+        return None
+    terms, bounds, places, counts = _arrays(block)
+    index = terms.searchsorted(np.uint64(term))
+    if index == len(terms) or terms[index] != term:
+        return None
+    start, end = bounds[index : index + 2].tolist()
+    return places[start:end], counts[start:end]
+
+
+def _arrays(block: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    term_count = int.from_bytes(block[:8], "little")
+    places_at = 12 * term_count + 12
+    size = (len(block) - places_at) // 3
+    return (
+        np.frombuffer(block, "<u8", term_count, 8),
+        np.frombuffer(block, "<u4", term_count + 1, 8 + 8 * term_count),
+        np.frombuffer(block, "<u2", size, places_at),
+        np.frombuffer(block, "u1", size, places_at + 2 * size),
+    )

@@ -1,0 +1,116 @@
+"""Writes the keyword index. Callers hold the lock on the project's row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+
+from rag.models import PostingBlock, Project, Segment, Version
+from rag.search import sql
+from rag.search.postings import MOST_PLACES, Postings
+from rag.search.terms import pair_terms, word_terms
+
+REVISION = 1  # raise it when terms, entries or blocks change: older segments are then written again
+ENTRY = np.dtype([("chunk", "<i8"), ("hash", "S32"), ("length", "<u2"), ("own_length", "<u2")])
+_MERGE_RATIO = 3  # each segment is this many times the size of all smaller ones together, so there are few
+
+
+@dataclass(frozen=True)
+class Draft:
+    parts: list[tuple[str, str, int]]
+    entries: np.ndarray
+    postings: Postings
+
+
+def add(version: Version) -> None:
+    """Index the version's chunks, together with the segments that are too small to stand beside them."""
+    project = version.entity.project
+    chunks = list(version.chunks.values_list("id", "content_hash", "contextualized_chunk", "raw_chunk"))
+    for start in range(0, len(chunks), MOST_PLACES):
+        draft = _analyse(version, chunks[start : start + MOST_PLACES])
+        merged = _small_segments(project, len(draft.entries))
+        _write(project, [*map(_read, merged), draft])
+        Segment.objects.filter(pk__in=[segment.pk for segment in merged]).delete()
+
+
+def remove(project: Project, entity_id: UUID) -> None:
+    """The entity's chunks stop counting at once. Their postings go when half of a segment is withdrawn."""
+    for segment in project.segments.defer("entries"):
+        if str(entity_id) in segment.withdrawn or all(part[0] != str(entity_id) for part in segment.parts):
+            continue
+        segment.withdrawn.append(str(entity_id))
+        live = live_places(segment)
+        if live.mean() > 0.5:
+            segment.save(update_fields=["withdrawn"])
+            continue
+        if live.any() and segment.revision == REVISION:
+            _write(project, [_read(segment)])
+        segment.delete()
+
+
+def upgrade(project: Project) -> None:
+    """Write the index again if other code than this wrote any of it."""
+    if project.segments.exclude(revision=REVISION).exists():
+        project.segments.all().delete()
+        for version in Version.objects.filter(current_of__project=project).select_related("entity__project"):
+            add(version)
+
+
+def live_places(segment: Segment) -> np.ndarray:
+    withdrawn = set(segment.withdrawn)
+    return np.repeat([part[0] not in withdrawn for part in segment.parts], [part[2] for part in segment.parts])
+
+
+def _analyse(version: Version, chunks: Sequence[tuple[int, str, str, str]]) -> Draft:
+    entries, terms = [], []
+    for chunk_id, content_hash, context, text in chunks:
+        around, own = word_terms(context, version.language), word_terms(text, version.language)
+        entries.append((chunk_id, content_hash, min(len(around) + len(own), 65535), min(len(own), 65535)))
+        terms.append(np.concatenate([around, own, pair_terms(around), pair_terms(own)]))
+    part = (str(version.entity_id), version.language, len(chunks))
+    return Draft([part], np.array(entries, ENTRY), Postings.of(terms))
+
+
+def _small_segments(project: Project, size: int) -> list[Segment]:
+    sizes = {segment: int(live_places(segment).sum()) for segment in project.segments.defer("entries")}
+    chosen = []
+    for segment in sorted(sizes, key=sizes.__getitem__):
+        if sizes[segment] > _MERGE_RATIO * size or size + sizes[segment] > MOST_PLACES:
+            break
+        chosen.append(segment)
+        size += sizes[segment]
+    return chosen
+
+
+def _read(segment: Segment) -> Draft:
+    """What is not withdrawn."""
+    live = live_places(segment)
+    blocks = sql.fetch(
+        f"SELECT data FROM {PostingBlock._meta.db_table} WHERE segment_id = %s ORDER BY number", [segment.pk]
+    )
+    postings = Postings.join([Postings.unpack(block) for (block,) in blocks])
+    return Draft(
+        [part for part in segment.parts if part[0] not in segment.withdrawn],
+        np.frombuffer(segment.entries, ENTRY)[live],
+        postings.moved(np.where(live, live.cumsum() - 1, -1)),
+    )
+
+
+def _write(project: Project, drafts: Sequence[Draft]) -> None:
+    moved, size = [], 0
+    for draft in drafts:
+        moved.append(draft.postings.moved(size + np.arange(len(draft.entries))))
+        size += len(draft.entries)
+    postings = Postings.join(moved)
+    segment = project.segments.create(
+        revision=REVISION,
+        parts=[part for draft in drafts for part in draft.parts],
+        entries=b"".join(draft.entries.tobytes() for draft in drafts),
+        block_count=postings.block_count,
+    )
+    sql.copy_into(
+        PostingBlock._meta.db_table,
+        {"segment_id": "uuid", "number": "int4", "data": "bytea"},
+        ((segment.pk, number, block) for number, block in enumerate(postings.pack())),
+    )

@@ -1,0 +1,21 @@
+"""PostgreSQL's binary protocol, on Django's connection. As text, packed arrays are twice the size and slow to parse."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import psycopg
+from django.db import connection
+
+
+def fetch(query: str, parameters: Sequence[Any] = ()) -> list[Any]:
+    with connection.cursor(), connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        return cursor.execute(query, parameters, binary=True).fetchall()
+
+
+def copy_into(table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
+    """`columns` gives the type to send each as. "bytea" sends a value that is already in its binary form."""
+    statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        copy.set_types(list(columns.values()))
+        for row in rows:
+            copy.write_row(row)
