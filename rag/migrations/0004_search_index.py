@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('rag', '0002_documents'),
+        ('rag', '0003_reference_links'),
     ]
 
     operations = [
