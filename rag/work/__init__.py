@@ -4,7 +4,7 @@ A job is a row in PostgreSQL. RQ delivers its id; a worker claims it with a leas
 a sweeper delivers again whatever was lost. So a task may run twice, and must skip what is already done.
 """
 
-from rag.work.running import Interrupted, checkpoint
+from rag.work.running import Interrupted, checkpoint, ensure_wanted
 from rag.work.tasks import Task, task
 
-__all__ = ["Interrupted", "Task", "checkpoint", "task"]
+__all__ = ["Interrupted", "Task", "checkpoint", "ensure_wanted", "task"]

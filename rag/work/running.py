@@ -23,6 +23,8 @@ from rag.errors import FableCraftError, describe
 from rag.models import Job
 from rag.work.delivery import deliver
 
+WORKER_NAME = f"{socket.gethostname()}:{os.getpid()}"
+
 logger = logging.getLogger(__name__)
 
 
@@ -62,6 +64,18 @@ def checkpoint() -> None:
             raise Interrupted
 
 
+def ensure_wanted() -> None:
+    """Raise `Interrupted` if the job was cancelled or has lost its lease. Safe inside a transaction."""
+    if (run := current_run.get()) and not run.held.exists():
+        raise Interrupted
+
+
+def hand_back_all() -> None:
+    """For a worker that is told to stop: its job can be taken up at once, and this attempt is not counted."""
+    for job in Job.objects.filter(status=Job.Status.RUNNING, worker=WORKER_NAME):
+        _release(Run(job), attempts=F("attempts") - 1)
+
+
 def perform(job_id: str) -> None:
     """What RQ calls."""
     job = _claim(job_id)
@@ -99,7 +113,7 @@ def _claim(job_id: str) -> Job | None:
             Job.objects.filter(pk=job_id, status=Job.Status.PENDING).update(
                 status=Job.Status.RUNNING,
                 lease=lease,
-                worker=f"{socket.gethostname()}:{os.getpid()}",
+                worker=WORKER_NAME,
                 attempts=F("attempts") + 1,
                 due_at=_in(settings.JOB_LEASE_SECONDS),
             )

@@ -1,8 +1,11 @@
 """The RQ worker. It runs jobs in its own process, so that models stay loaded; run it under a supervisor."""
 
 import logging
+import os
 import threading
 import time
+from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection
@@ -11,17 +14,23 @@ from rq.job import Job as Delivery
 from rq.queue import Queue
 from rq.worker import SimpleWorker
 
+from rag.work.presence import announce
+from rag.work.running import hand_back_all
 from rag.work.sweeping import sweep
 
 SWEEP_SECONDS = 2
+LEAVE_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 
 
 class Worker(SimpleWorker):
+    max_connection_wait_time = 2.0  # between tries to reach a queue that is down
+
     def work(self, burst: bool = False, *args: Any, **kwargs: Any) -> bool:
+        self._burst = burst
         if not burst:
-            threading.Thread(target=_keep_sweeping, name="sweeper", daemon=True).start()
+            threading.Thread(target=self._keep_sweeping, name="sweeper", daemon=True).start()
         return super().work(burst, *args, **kwargs)
 
     def execute_job(self, job: Delivery, queue: Queue) -> None:
@@ -29,14 +38,31 @@ class Worker(SimpleWorker):
             close_old_connections()  # the database may have restarted since the last job
         super().execute_job(job, queue)
 
+    def _install_signal_handlers(self) -> None:
+        if not self._burst:  # a burst runs inside another program, whose signals are its own
+            super()._install_signal_handlers()
 
-def _keep_sweeping() -> None:
-    while True:
-        try:
-            sweep()
-        except (DatabaseError, InterfaceError, RedisError) as error:
-            logger.warning("Could not look for lost jobs: %s", error)
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        """Stop now, since every job can resume. The thread has its own connection: this one may be in use."""
+        leaving = threading.Thread(target=self._leave, daemon=True)
+        leaving.start()
+        leaving.join(LEAVE_SECONDS)
+        os._exit(0)
+
+    def _leave(self) -> None:
+        with suppress(DatabaseError, InterfaceError, RedisError):
+            hand_back_all()
             connection.close()
-        except Exception:
-            logger.exception("Could not look for lost jobs")
-        time.sleep(SWEEP_SECONDS)
+            self.register_death()
+
+    def _keep_sweeping(self) -> None:
+        while True:
+            try:
+                announce(self.queue_names())
+                sweep()
+            except (DatabaseError, InterfaceError, RedisError) as error:
+                logger.warning("Could not look for lost jobs: %s", error)
+                connection.close()
+            except Exception:
+                logger.exception("Could not look for lost jobs")
+            time.sleep(SWEEP_SECONDS)

@@ -1,0 +1,198 @@
+"""Every change to an entity. The admin, the API and the command line all call these; workers do the processing."""
+
+import hashlib
+import io
+import json
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import PurePath
+from typing import IO, Any
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import QuerySet
+
+from rag.documents import MAX_FILE_BYTES, READER_REVISION, clean_text
+from rag.errors import Conflict, FableCraftError, InvalidInput, TooLarge
+from rag.jobs import graph_entity, process_entity
+from rag.models import Chunk, Entity, Project, Version
+from rag.pipeline.locking import locked
+from rag.pipeline.processor import record_failure
+from rag.references.linking import relink_project
+
+NAME_LENGTH = 255
+
+
+def add_file(
+    project: Project, file: IO[bytes], name: str | None = None, *, filename: str | None = None, **details: Any
+) -> Entity:
+    """Store a file and queue its processing. `details` are those of `update_entity`.
+
+    The name defaults to the file's stem. A known name with other bytes gets a new version;
+    with the same bytes, only what failed is tried again.
+    """
+    filename = _plain(PurePath(filename or getattr(file, "name", None) or name or "").name)[-NAME_LENGTH:]
+    name = _checked_name(name or PurePath(filename).stem)
+    size = file.seek(0, io.SEEK_END)
+    if size > MAX_FILE_BYTES:
+        raise TooLarge(f"{filename} is {size / 2**20:.0f} MB, and the limit is {MAX_FILE_BYTES // 2**20} MB.")
+    sha256 = _sha256(file)
+    with transaction.atomic():
+        entity, _ = Entity.objects.get_or_create(project=project, name=name)
+        update_entity(entity, **details)
+        with locked(entity):
+            latest = entity.versions.order_by("number").last()
+            if latest is None or not _is_same(latest, sha256, filename):
+                _add_version(entity, file, filename=filename, size=size, sha256=sha256)
+                _queue(entity)
+            elif entity.status in (Entity.Status.FAILED, Entity.Status.ARCHIVED) or _has_failed_chunks(latest):
+                _queue(entity)
+    return entity
+
+
+def add_text(project: Project, name: str, text: str, *, filename: str | None = None, **details: Any) -> Entity:
+    """As `add_file`. JSON and Markdown are recognised; the suffix of a `filename` settles the format."""
+    content = io.BytesIO(text.encode(errors="replace"))
+    return add_file(project, content, name, filename=filename or f"{name}{_suffix_for(text)}", **details)
+
+
+def update_entity(
+    entity: Entity,
+    *,
+    name: str | None = None,
+    kind: str | None = None,
+    aliases: Iterable[str] | None = None,
+    description: str | None = None,
+    reference_time: datetime | None = None,
+) -> None:
+    """Change what is given. References by name or alias are resolved again."""
+    if kind is not None and kind not in Entity.Kind.values:
+        raise InvalidInput(f"The kind must be one of {', '.join(Entity.Kind.values)}, not {kind!r}.")
+    given = {
+        "name": None if name is None else _checked_name(name),
+        "kind": kind,
+        "aliases": None if aliases is None else list(dict.fromkeys(_checked_name(a) for a in aliases if a.strip())),
+        "description": None if description is None else clean_text(description),
+        "reference_time": reference_time,
+    }
+    stored = Entity.objects.values(*given, "current_version").get(pk=entity.pk)
+    changes = {field: value for field, value in given.items() if value is not None and value != stored[field]}
+    if "name" in changes and entity.project.entities.filter(name=changes["name"]).exists():
+        raise Conflict(f"This project already has an entity named {changes['name']!r}.")
+    if not changes:
+        return
+    with transaction.atomic():
+        is_searched = stored["current_version"] is not None
+        if is_searched:
+            entity.project.content_changed()
+        Entity.objects.filter(pk=entity.pk).update(**changes)
+        entity.refresh_from_db()
+        if is_searched:
+            relink_project(entity.project)
+
+
+def retry(entity: Entity) -> None:
+    """Try again whatever failed, and skip what is done."""
+    with locked(entity):
+        _refuse_archived(entity)
+        _queue(entity)
+
+
+def retry_chunks(chunks: QuerySet[Chunk]) -> int:
+    """Try these chunks again, if they failed and belong to their entity's newest version. Returns how many."""
+    count = 0
+    for version in Version.objects.filter(pk__in=chunks.values("version")):
+        with locked(entity := version.entity):
+            if entity.latest_version == version and entity.status != Entity.Status.ARCHIVED:
+                count += (reset := version.chunks.filter(pk__in=chunks.values("pk")).reset_failed())
+                if reset:
+                    _submit(entity)
+    return count
+
+
+def reprocess(entity: Entity) -> None:
+    """Read the same file anew under today's reader and settings, as a new version. Unchanged chunks cost nothing."""
+    with locked(entity):
+        _refuse_archived(entity)
+        latest = entity.latest_version
+        if latest.read_at:
+            with latest.file.open("rb") as file:
+                _add_version(entity, file, filename=latest.filename, size=latest.size, sha256=latest.sha256)
+        _queue(entity)
+
+
+def cancel(entity: Entity) -> None:
+    """Stop its processing. What was left undone is Failed, so `retry` resumes it."""
+    with locked(entity):
+        if process_entity.cancel(entity.pk) + graph_entity.cancel(entity.pk):
+            record_failure(entity.latest_version, "Cancelled.")
+            entity.refresh_from_db()
+
+
+def unarchive(entity: Entity) -> None:
+    with locked(entity):
+        if entity.status == Entity.Status.ARCHIVED:
+            _queue(entity)
+
+
+def _queue(entity: Entity) -> None:
+    entity.latest_version.chunks.reset_failed()
+    _submit(entity)
+
+
+def _submit(entity: Entity) -> None:
+    entity.mark(Entity.Status.PENDING)
+    process_entity.submit(entity.pk, entity.project)
+
+
+def _add_version(entity: Entity, file: IO[bytes], **fields: Any) -> None:
+    version = Version(entity=entity, number=entity.versions.count() + 1, reader_revision=READER_REVISION, **fields)
+    file.seek(0)
+    try:
+        version.file.save("original", File(file))
+    except OSError as error:
+        raise FableCraftError(f"Could not store {version.filename}: {error.strerror or error}.") from error
+
+
+def _is_same(version: Version, sha256: str, filename: str) -> bool:
+    if version.read_at is None:  # another suffix may be what makes it readable
+        return version.sha256 == sha256 and PurePath(version.filename).suffix == PurePath(filename).suffix
+    return version.sha256 == sha256 and version.reader_revision >= READER_REVISION
+
+
+def _has_failed_chunks(version: Version) -> bool:
+    return version.chunks.filter(processing_status=Chunk.Status.FAILED).exists()
+
+
+def _refuse_archived(entity: Entity) -> None:
+    if entity.status == Entity.Status.ARCHIVED:
+        raise Conflict(f"{entity.name} is archived. Unarchive it first.")
+
+
+def _sha256(file: IO[bytes]) -> str:
+    file.seek(0)
+    digest = hashlib.sha256()
+    while block := file.read(2**20):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def _plain(text: str) -> str:
+    return " ".join(clean_text(text.encode(errors="replace").decode()).split())
+
+
+def _checked_name(name: str) -> str:
+    name = _plain(name)
+    if not 0 < len(name) <= NAME_LENGTH:
+        raise InvalidInput(f"A name or alias must have 1 to {NAME_LENGTH} characters.")
+    return name
+
+
+def _suffix_for(text: str) -> str:
+    try:
+        if isinstance(json.loads(text), dict | list):
+            return ".json"
+    except (ValueError, RecursionError):
+        pass
+    return ".md" if re.search(r"^#{1,6} ", text, re.MULTILINE) else ".txt"

@@ -1,0 +1,30 @@
+from django.db import transaction
+from django.db.models import F
+
+from rag.models import Version
+from rag.pipeline.handler import Handler
+from rag.pipeline.locking import locked
+from rag.references.linking import link_version, relink_project
+from rag.search.indexing import embed_version, publish_version
+
+
+class IndexProcessor(Handler):
+    """Embeds the chunks, then in one transaction indexes them, links their references and makes the version current."""
+
+    stage = "indexing"
+
+    def applies(self, version: Version) -> bool:
+        is_current = version.entity.current_version_id == version.id
+        return not is_current or version.chunks.exclude(indexed_hash=F("content_hash")).exists()
+
+    def process(self, version: Version) -> None:
+        entity = version.entity
+        embed_version(version)
+        with transaction.atomic():
+            entity.project.content_changed()
+            with locked(entity):
+                publish_version(version)
+                entity.current_version = version
+                entity.save(update_fields=["current_version"])
+                link_version(version)
+                relink_project(entity.project)

@@ -1,0 +1,100 @@
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from django.utils import timezone
+
+from rag.documents import READER_REVISION, read_document
+from rag.documents.structure import Document
+from rag.errors import UnreadableDocument
+from rag.models import Section, Version, VersionText
+from rag.models.chunk import text_hash
+from rag.pipeline.chunker import plain_spans, store_chunks
+from rag.pipeline.handler import Handler
+from rag.pipeline.locking import locked
+from rag.references.labels import label_key
+
+SHORT_TEXT = 4000  # characters; nothing longer fits in one chunk
+ANCHOR_WORDS = 12
+
+
+class RawProcessor(Handler):
+    """Reads the file and stores its text and outline. A text that fits in one chunk becomes that chunk."""
+
+    stage = "reading"
+
+    def applies(self, version: Version) -> bool:
+        return version.read_at is None
+
+    def process(self, version: Version) -> None:
+        document = _read(version)
+        spans = plain_spans(version.entity.project, document) if len(document.text) <= SHORT_TEXT else []
+        with locked(version.entity):
+            version.refresh_from_db(fields=["read_at"])
+            if self.applies(version):
+                _store_text(version, document)
+                Section.objects.bulk_create(_sections(version, document), batch_size=2000)
+                if len(spans) == 1:
+                    store_chunks(version, document, spans)
+
+
+def _read(version: Version) -> Document:
+    """From a local copy, because the storage may be remote and readers seek."""
+    with tempfile.NamedTemporaryFile() as copy:
+        try:
+            with version.file.open("rb") as original:
+                shutil.copyfileobj(original, copy)
+        except FileNotFoundError as error:
+            raise UnreadableDocument(
+                f"The stored file {version.file.name} is missing. Do all workers share one file storage?"
+            ) from error
+        copy.flush()
+        return read_document(Path(copy.name), version.filename)
+
+
+def _store_text(version: Version, document: Document) -> None:
+    VersionText.objects.create(version=version, text=document.text)
+    for name in ("format", "title", "language", "page_starts", "unreadable_pages", "warnings"):
+        setattr(version, name, getattr(document, name))
+    version.reader_revision, version.read_at = READER_REVISION, timezone.now()
+    version.save()
+
+
+def _sections(version: Version, document: Document) -> list[Section]:
+    corrections = {correction.anchor: correction for correction in version.entity.section_corrections.all()}
+    rows: list[Section] = []
+    seen: Counter[str] = Counter()
+    for order, section in enumerate(document.sections):
+        parent = None if section.parent is None else rows[section.parent]
+        opening = document.text[section.start : min(section.end, section.start + 400)].split()[:ANCHOR_WORDS]
+        identity = f"{section.label} {section.title or ' '.join(opening)}"
+        seen[identity] += 1
+        anchor = text_hash(f"{identity} {seen[identity]}")
+        corrected = corrections.get(anchor) or section
+        label = corrected.label or ""
+        rows.append(
+            Section(
+                version=version,
+                parent_id=parent.id if parent else None,
+                order=order,
+                depth=parent.depth + 1 if parent else 0,
+                kind=section.kind,
+                label=label,
+                key=label_key(label),
+                nearest_label=label or (parent.nearest_label if parent else ""),
+                title=section.title,
+                weight=corrected.weight,
+                attached_to=list(section.attached_to),
+                start=section.start,
+                body_start=section.body_start,
+                end=section.end,
+                subtree_end=section.end,
+                page=version.page_at(section.start),
+                anchor=anchor,
+            )
+        )
+    for row, section in zip(reversed(rows), reversed(document.sections), strict=True):
+        if section.parent is not None:
+            rows[section.parent].subtree_end = max(rows[section.parent].subtree_end, row.subtree_end)
+    return rows

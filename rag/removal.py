@@ -1,0 +1,70 @@
+"""Taking entities and projects away: from search, the references, the cache, the graph and file storage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import ProtectedError, QuerySet, RestrictedError
+from django.db.models.functions import Now
+
+from rag.errors import Conflict
+from rag.jobs import graph_entity, process_entity
+from rag.models import Entity, Job, Project, Version
+from rag.pipeline.locking import locked
+from rag.references.linking import relink_project
+from rag.search.indexing import prune, withdraw_entity
+
+
+def archive(entity: Entity) -> None:
+    """Take it out of search, and keep its versions for the audits that pin them."""
+    with _withdrawn(entity):
+        entity.mark(Entity.Status.ARCHIVED)
+
+
+def delete(entity: Entity) -> None:
+    with _withdrawn(entity):
+        _delete_files_on_commit(entity.versions.all())
+        try:
+            Entity.objects.filter(pk=entity.pk).delete()
+        except (ProtectedError, RestrictedError) as error:
+            raise Conflict(
+                f"{entity.name} cannot be deleted, because an audit pins it. "
+                "Archive it instead: it then leaves search, and the audit stays readable."
+            ) from error
+        prune(entity.project)
+
+
+def delete_project(project: Project) -> None:
+    """With all that it holds, audits included."""
+    with transaction.atomic():
+        project.content_changed()
+        list(project.entities.select_for_update())
+        project.jobs.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED, finished_at=Now())
+        _delete_files_on_commit(Version.objects.filter(entity__project=project))
+        Project.objects.filter(pk=project.pk).delete()
+
+
+@contextmanager
+def _withdrawn(entity: Entity) -> Iterator[None]:
+    project = entity.project
+    with transaction.atomic():
+        project.content_changed()
+        with locked(entity):
+            process_entity.cancel(entity.pk)
+            graph_entity.cancel(entity.pk)
+            withdraw_entity(entity)
+            entity.current_version = None
+            entity.save(update_fields=["current_version"])
+            yield
+        relink_project(project)
+
+
+def _delete_files_on_commit(versions: QuerySet[Version]) -> None:
+    names = list(versions.values_list("file", flat=True))
+
+    def delete_files() -> None:
+        for name in names:
+            default_storage.delete(name)
+
+    transaction.on_commit(delete_files, robust=True)
