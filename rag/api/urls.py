@@ -3,9 +3,15 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from rag.api.chunks import ChunksView
+from rag.api.entities import EntitiesView
+from rag.api.projects import ProjectsView
 from rag.api.tokens import RefreshView, TokenView
 
 router = SimpleRouter(trailing_slash=False)
+router.register("projects", ProjectsView)
+router.register("entities", EntitiesView)
+router.register("chunks", ChunksView)
 
 urlpatterns = [
     path("auth/token", TokenView.as_view()),

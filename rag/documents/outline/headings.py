@@ -68,7 +68,7 @@ def _evidence(lines: list[Line], index: int, marker: Marker) -> float:
     if marker.family is Family.PATH:
         return (
             PLAIN
-            if line.join is not Join.WRAP and not rest[:1].islower() or "\t" in line.text[: marker.end]
+            if (line.join is not Join.WRAP and not rest[:1].islower()) or "\t" in line.text[: marker.end]
             else UNLIKELY
         )
     if (
@@ -134,7 +134,7 @@ def _containers(
     below = {heading.line for heading in provisions}
     # Among provisions a division is followed at once by one of them; otherwise it is a line of one's text.
     for heading in reversed(divisions):
-        inside = 0 < bisect(starts, heading.line) and len(provisions) > 2
+        inside = bisect(starts, heading.line) > 0 and len(provisions) > 2
         leads = any(heading.line + step in below for step in range(1, TITLE_LINES + 5))
         if heading.evidence >= STYLED or (heading.evidence >= (PLAIN if leads else CLEAR) and (leads or not inside)):
             chosen.append(heading)

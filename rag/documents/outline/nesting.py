@@ -201,7 +201,7 @@ class _Tree:
                 return False
             if above.level and node.level:
                 return above.level < node.level
-            return node.family is Family.DECIMAL and not node.title or (above.level > 0 and above.line == 0)
+            return (node.family is Family.DECIMAL and not node.title) or (above.level > 0 and above.line == 0)
         return self._holds_by_number(above.marker, node.marker)
 
     def _holds_by_number(self, above: Marker, marker: Marker) -> bool:
