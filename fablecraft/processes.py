@@ -65,6 +65,11 @@ class Supervisor:
                 logger.warning("%s ended with status %d; starting it again", " ".join(command), child.returncode)
                 self.children[index] = (command, _spawn(command))
 
+    def tend_forever(self) -> None:
+        while True:
+            self.tend()
+            time.sleep(1)
+
 
 def _spawn(command: Sequence[str]) -> subprocess.Popen[bytes]:
     # Standard output is kept for the command's result.

@@ -1,0 +1,39 @@
+"""The web server, on the address given as its argument."""
+
+import sys
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from fablecraft import environment
+from fablecraft.processes import stop_with_parent
+
+
+class WebServer(BaseApplication):
+    def __init__(self, address: str) -> None:
+        self.options = {
+            "bind": address,
+            "workers": environment.integer("WEB_PROCESSES", 1),
+            "threads": environment.integer("WEB_THREADS", 8),
+            "worker_class": "gthread",
+            "timeout": 120,
+            "graceful_timeout": 5,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            if name in self.cfg.settings:
+                self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from fablecraft.wsgi import application
+
+        return application
+
+
+if __name__ == "__main__":
+    stop_with_parent()
+    WebServer(sys.argv[1]).run()

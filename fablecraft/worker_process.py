@@ -1,0 +1,24 @@
+"""One RQ worker, for the queues named as arguments."""
+
+import os
+import sys
+
+from fablecraft import runtime
+from fablecraft.processes import stop_with_parent
+
+GRAPH_NICENESS = 10
+
+
+def work(queues: list[str]) -> None:
+    if queues == ["graph"]:
+        os.nice(GRAPH_NICENESS)
+    stop_with_parent()
+    runtime.configure()
+    import django_rq
+    from rq.worker import DequeueStrategy
+
+    django_rq.get_worker(*queues).work(logging_level="WARNING", dequeue_strategy=DequeueStrategy.ROUND_ROBIN)
+
+
+if __name__ == "__main__":
+    work(sys.argv[1:])
