@@ -1,0 +1,1 @@
+"""Finding where a manual speaks of a requirement."""

@@ -1,0 +1,91 @@
+"""A manual cut into the statements that can be quoted: sentences, list items and table rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compliance.sources import Source, tidy
+from compliance.verdicts import Evidence
+from rag.documents import SectionKind, lead_in, sentence_spans
+
+LONGEST_PASSAGE = 560  # characters
+LONGEST_LEAD_IN = 260
+LONGEST_QUOTE = 600
+
+_BULLET = re.compile(r"[•▪◦*–—-]\s|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)\s")
+_ENUMERATOR = re.compile(r"(?<=\s)\(?(?:[a-z]|[ivx]{1,4}|\d)\)\s")
+_JOINTS = (_ENUMERATOR, re.compile(r"(?<=[;:] )"), re.compile(r"(?<=, )"), re.compile(r"(?<= )"))
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    source: Source
+    section: int
+    start: int
+    end: int
+    text: str
+    lead_in: str
+
+    @property
+    def statement(self) -> str:
+        """What it says, read with the words that introduce it."""
+        return f"{self.lead_in} {self.text}".strip()
+
+    def evidence(self) -> Evidence:
+        return self.source.evidence(self.start, self.end)
+
+
+def split_passages(source: Source) -> list[Passage]:
+    return [
+        passage
+        for index, section in enumerate(source.sections)
+        if section.kind not in (SectionKind.CONTENTS, SectionKind.HISTORY)
+        for passage in _of_section(source, index)
+    ]
+
+
+def _of_section(source: Source, index: int) -> Iterator[Passage]:
+    section = source.sections[index]
+    offset, body = section.body_start, source.text[section.body_start : section.end]
+    if not body.strip() and len(section.title.split()) > 5:  # a one-line clause that was read as a heading
+        offset, body = section.start, source.text[section.start : section.end]
+    outer, inner = tidy(lead_in(source.document, index)), ""
+    for start, end in sentence_spans(body):
+        sentence = body[start:end]
+        bullet = _BULLET.match(sentence)
+        if not bullet and sentence[0].isupper() and sentence.endswith("."):
+            inner = ""
+        for first, last, opening in _pieces(sentence, bullet.end() if bullet else 0):
+            text = tidy(sentence[first:last])
+            if any(map(str.isalpha, text)):
+                introduction = _shortened(" ".join(filter(None, (outer, inner, opening))))
+                yield Passage(source, index, offset + start + first, offset + start + last, text, introduction)
+        if sentence.endswith(":") and not bullet:
+            inner = tidy(sentence)
+
+
+def _pieces(sentence: str, start: int) -> Iterator[tuple[int, int, str]]:
+    """A long sentence in parts, each of which is read with how the sentence begins."""
+    opening = ""
+    while len(sentence) - start > LONGEST_PASSAGE:
+        cut = _joint(sentence, start + LONGEST_PASSAGE // 3, min(start + LONGEST_PASSAGE, len(sentence) - 60))
+        yield start, len(sentence[:cut].rstrip()), opening
+        if not opening:
+            listed = _ENUMERATOR.search(sentence, start + 10, start + LONGEST_LEAD_IN)
+            opening = tidy(sentence[start : listed.start() if listed else _joint(sentence, start + 50, start + 140)])
+        start = cut
+    yield start, len(sentence), opening
+
+
+def _joint(sentence: str, earliest: int, latest: int) -> int:
+    for pattern in _JOINTS:
+        if found := list(pattern.finditer(sentence, earliest, latest)):
+            return found[-1].start()
+    return latest
+
+
+def _shortened(introduction: str) -> str:
+    """The end of a lead-in holds its subject and verb; the start is often recital."""
+    if len(introduction) <= LONGEST_LEAD_IN:
+        return introduction
+    return introduction[-LONGEST_LEAD_IN:].partition(" ")[2]
