@@ -13,6 +13,7 @@ from rest_framework_simplejwt.tokens import AccessToken
 from fablecraft.services.catalogue import DATABASE
 from rag.models import Job, Membership, Project, Role
 from rag.work.sweeping import sweep
+from tests.scripted_model import model_server  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import numpy as np
 
 from rag.inference.local.card import Task
 from rag.inference.local.encoder import even_pieces, load_encoder
-from rag.inference.names import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
+from rag.inference.names import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL, provider_model
 from rag.inference.pooling import pool
 
 if TYPE_CHECKING:
@@ -64,4 +64,9 @@ class LocalEmbedder:
 
 def get_embedder(name: str = DEFAULT_EMBEDDING_MODEL, project: "Project | None" = None) -> Embedder:
     """Cheap to call: a local model is loaded once a process. `project` matters only to a provider's model."""
-    return LocalEmbedder(name)
+    model = provider_model(name)
+    if model is None:
+        return LocalEmbedder(name)
+    from rag.inference.remote.embedder import ProviderEmbedder  # needs Django, which local models do not
+
+    return ProviderEmbedder(name, model, project)

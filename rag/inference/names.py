@@ -5,7 +5,7 @@ MULTILINGUAL_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-Mi
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-base"
 
-_PROVIDER_PREFIXES = frozenset({"llm", "provider", "openai", "anthropic", "ollama", "openrouter", "custom"})
+_PROVIDER_PREFIXES = ("provider", "llm")
 _OPENAI_FAMILIES = ("text-embedding-", "gpt-")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from rag.inference.local.card import Task
 from rag.inference.local.encoder import load_encoder
 from rag.inference.local.pairs import pair_logits, softmax
-from rag.inference.names import DEFAULT_RERANKING_MODEL
+from rag.inference.names import DEFAULT_RERANKING_MODEL, provider_model
 
 if TYPE_CHECKING:
     from rag.models import Project
@@ -42,4 +42,11 @@ def _relevance(logits: np.ndarray) -> np.ndarray:
 
 
 def get_reranker(name: str | None = None, project: "Project | None" = None) -> Reranker:
-    return LocalReranker(name or DEFAULT_RERANKING_MODEL)
+    """The name "llm", or "llm:MODEL", has the language model do it."""
+    name = name or DEFAULT_RERANKING_MODEL
+    model = provider_model(name)
+    if model is None:
+        return LocalReranker(name)
+    from rag.inference.remote.reranker import LanguageModelReranker  # needs Django, which local models do not
+
+    return LanguageModelReranker(name, model, project)

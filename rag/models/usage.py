@@ -5,8 +5,13 @@ from django.db import models
 from rag.models.project import Project
 
 
+class TokenUsageQuerySet(models.QuerySet["TokenUsage"]):
+    def total_tokens(self) -> int:
+        return self.aggregate(total=models.Sum("prompt_tokens") + models.Sum("completion_tokens"))["total"] or 0
+
+
 class TokenUsage(models.Model):
-    """One call to a model."""
+    """One call to a model. While the call is under way, its figures are the most that it can cost."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="token_usage")
     purpose = models.CharField(max_length=50)
@@ -14,6 +19,8 @@ class TokenUsage(models.Model):
     prompt_tokens = models.PositiveIntegerField()
     completion_tokens = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = TokenUsageQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.purpose}: {self.prompt_tokens + self.completion_tokens} tokens"

@@ -14,8 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from rag.inference.errors import ModelError
 from rag.inference.local.card import Card, EveryLanguage, Task
@@ -32,6 +30,9 @@ class Tokens:
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
+        import onnxruntime  # here, so that commands that run no model do not wait for these
+        from tokenizers import Tokenizer
+
         self.card = Card(**json.loads((folder / "card.json").read_text(encoding="utf-8")))
         self.languages: Container[str] = EveryLanguage() if self.card.multilingual else frozenset({"en"})
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")

@@ -51,7 +51,10 @@ def _own_folder(name: str) -> Path | None:
     if name and folder.is_dir():
         return folder.resolve()
     if not _HUB_NAME.fullmatch(name):
-        raise ModelError(f'"{name}" is neither a folder nor the name of a model on Hugging Face.')
+        raise ModelError(
+            f'"{name}" is neither a folder nor the name of a model on Hugging Face. '
+            "A provider's model is written provider:MODEL."
+        )
     return None
 
 

@@ -1,0 +1,1 @@
+"""Models behind an OpenAI-compatible address. Everything that is sent goes through here."""

@@ -1,0 +1,114 @@
+"""One exchange with a chat model: the request as it goes out, and the reply as it comes in."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from rag.inference.errors import BadReply, ModelError, PromptTooLong, ReplyCutOff
+from rag.inference.remote.dialect import dialect_of
+from rag.inference.remote.endpoint import Endpoint
+from rag.inference.remote.failures import HOW_TO_RAISE_THE_LIMIT, Rejected, raise_reported_error
+from rag.inference.remote.transport import post, post_for_events, with_retries
+from rag.inference.tokens import estimate_tokens
+
+Result = TypeVar("Result")
+
+_SMALLEST_CONTEXT = 1000  # a count below any real context length is a server that does not count
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+
+def storable(text: str) -> str:
+    """Without NUL and lone surrogates, which PostgreSQL and UTF-8 refuse."""
+    return text.replace("\x00", "").encode(errors="ignore").decode()
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    finish_reason: str | None = None
+    refusal: str = ""
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+    def add(self, endpoint: Endpoint, payload: dict[str, Any]) -> str:
+        """Takes in a whole response or one event of a stream, and returns the text that it brought."""
+        try:
+            self.prompt_tokens = reported_tokens(payload, "prompt_tokens") or self.prompt_tokens
+            self.completion_tokens = reported_tokens(payload, "completion_tokens") or self.completion_tokens
+            choice = (payload.get("choices") or [{}])[0]
+            raise_reported_error(endpoint, choice)
+            message = choice.get("message") or choice.get("delta") or {}
+            self.finish_reason = (
+                choice.get("finish_reason") or self.finish_reason or ("stop" if "message" in choice else None)
+            )
+            self.refusal += storable(message.get("refusal") or "")
+            content = message.get("content") or ""
+            if isinstance(content, list):
+                content = "".join(part["text"] for part in content if part.get("type") == "text")
+            text = storable(content)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise BadReply(f"{endpoint.host} sent a reply that is not a chat completion.") from error
+        self.text += text
+        return text
+
+    def check(self, request: dict[str, Any]) -> None:
+        """Raises unless the model read the whole prompt and finished its reply."""
+        prompt = prompt_text(request)
+        if self.prompt_tokens and _was_cut(prompt, self.prompt_tokens):
+            raise PromptTooLong(
+                f"About {estimate_tokens(prompt):,} tokens were sent, but the server read only {self.prompt_tokens:,}, "
+                f"so its reply was not accepted. {HOW_TO_RAISE_THE_LIMIT}"
+            )
+        if self.finish_reason in ("length", "max_tokens"):
+            raise ReplyCutOff(f"The reply was cut off at its limit of {request['max_tokens']:,} tokens.")
+        if self.refusal or self.finish_reason in ("content_filter", "refusal"):
+            raise ModelError(f"The language model declined to answer. {self.refusal[:300]}".strip())
+        if self.finish_reason in (None, "error"):
+            raise ModelError("The language model's reply broke off before its end.", permanent=False)
+
+
+def prompt_text(request: dict[str, Any]) -> str:
+    return "\n".join(message["content"] for message in request["messages"])
+
+
+def responses(endpoint: Endpoint, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The response, or each event if the request streams. A stream is retried only until its first event."""
+
+    def send(body: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        if not body.get("stream"):
+            return iter([post(endpoint, "chat", body)])
+        events = post_for_events(endpoint, body)
+        return itertools.chain(list(itertools.islice(events, 1)), events)
+
+    return _in_dialect(endpoint, request, send)
+
+
+def _in_dialect(endpoint: Endpoint, request: dict[str, Any], send: Callable[[dict[str, Any]], Result]) -> Result:
+    dialect = dialect_of(endpoint)
+    tried = [dialect.adjust(request)]
+    while True:
+        try:
+            return with_retries(endpoint, lambda: send(tried[-1]))
+        except Rejected as rejection:
+            dialect.learn(tried[-1], rejection.reason)
+            if (adjusted := dialect.adjust(request)) in tried:
+                raise
+            tried.append(adjusted)
+
+
+def _was_cut(prompt: str, reported: int) -> bool:
+    """No tokenizer needs fewer tokens than words; and a count that lands on a context length is hardly chance."""
+    if reported < _SMALLEST_CONTEXT:
+        return False
+    at_context_length = any(0 <= 2**power - reported <= 2 for power in range(10, 20))
+    return reported < 0.9 * len(_WORD.findall(prompt)) or (
+        at_context_length and estimate_tokens(prompt) > 1.2 * reported
+    )
+
+
+def reported_tokens(payload: dict[str, Any], kind: str) -> int | None:
+    usage = payload.get("usage")
+    value = usage.get(kind) if isinstance(usage, dict) else None
+    return value if isinstance(value, int) and 0 < value < 2**31 else None
