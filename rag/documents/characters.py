@@ -4,8 +4,6 @@ import codecs
 import re
 import unicodedata
 
-import charset_normalizer
-
 from rag.errors import UnreadableDocument
 
 # Control characters, lone surrogates and non-characters: PostgreSQL, JSON or XML refuses each of them.
@@ -78,5 +76,7 @@ def _legacy_encoding(sample: bytes) -> str:
     accented = len(western) - len(western.encode("ascii", "ignore"))
     if len(NOT_WESTERN.findall(western)) * 20 <= accented:
         return "cp1252"
+    import charset_normalizer  # slow to import, and seldom needed
+
     guess = charset_normalizer.from_bytes(sample).best()
     return guess.encoding if guess else "cp1252"

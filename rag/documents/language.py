@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 
-import py3langid
-
 DEFAULT_LANGUAGE = "en"
 SAMPLES, SAMPLE_CHARACTERS = 5, 1500
 WORD = re.compile(r"[^\W\d_]+")
@@ -28,5 +26,7 @@ def _language_of(words: list[str]) -> str:
     # Plain English is settled without the classifier, which is slow to load and unsure of a few words.
     if sum(word in ENGLISH_ONLY_WORDS for word in words) * 16 >= len(words) or (sample.isascii() and len(words) < 4):
         return DEFAULT_LANGUAGE
+    import py3langid
+
     language = str(py3langid.classify(sample)[0])
     return language if len(language) == 2 else DEFAULT_LANGUAGE

@@ -1,17 +1,12 @@
-"""From a file to a document: choose the reader by what the file holds, then by its name."""
+"""From a file to a document."""
 
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
 from rag.documents import limits
 from rag.documents.characters import tidy_line
-from rag.documents.formats.delimited import read_delimited
-from rag.documents.formats.json_values import read_json
-from rag.documents.formats.markdown import read_markdown
-from rag.documents.formats.plain import read_plain
-from rag.documents.formats.workbook import read_workbook
+from rag.documents.formats.detection import FORMATS, detect_format
 from rag.documents.language import detect_language
-from rag.documents.lines import Draft
 from rag.documents.outline.rows import ClauseTable, outline_rows
 from rag.documents.outline.tree import outline_lines
 from rag.documents.structure import Document
@@ -19,29 +14,37 @@ from rag.errors import UnreadableDocument
 
 # Raise this whenever the same bytes would give another text or outline.
 READER_REVISION = 1
-
-READERS: dict[str, Callable[[Path], Draft | ClauseTable]] = {
-    "text": read_plain,
-    "markdown": read_markdown,
-    "csv": read_delimited,
-    "tsv": read_delimited,
-    "xlsx": read_workbook,
-    "json": read_json,
-    "jsonl": read_json,
-}
-FORMATS = {f".{name}": name for name in READERS} | {".txt": "text", ".md": "markdown", ".ndjson": "jsonl"}
 SUFFIXES = frozenset(FORMATS)
+LONGEST_TITLE = 300
+
+# Named rather than imported, so that a command pays only for the libraries of the formats that it reads.
+READERS = {
+    "text": "plain:read_plain",
+    "markdown": "markdown:read_markdown",
+    "html": "html:read_html",
+    "pdf": "pdf:read_pdf",
+    "docx": "word:read_word",
+    "csv": "delimited:read_delimited",
+    "tsv": "delimited:read_delimited",
+    "xlsx": "workbook:read_workbook",
+    "json": "json_values:read_json",
+    "jsonl": "json_values:read_json",
+}
 
 
 def read_document(path: Path, filename: str | None = None) -> Document:
-    """Read and outline a file. `filename` gives the suffix when the path has none."""
-    limits.check_size(path.stat().st_size)
-    format_name = FORMATS.get(path.suffix.lower()) or FORMATS.get(Path(filename or "").suffix.lower(), "text")
-    content = READERS[format_name](path)
+    """Read and outline a file, or raise UnreadableDocument or TooLarge. `filename` gives a suffix if the path has none."""
+    try:
+        limits.check_size(path.stat().st_size)
+        suffix = path.suffix if path.suffix.lower() in FORMATS or not filename else Path(filename).suffix
+        format_name = detect_format(path, suffix.lower())
+    except OSError as error:
+        raise UnreadableDocument(f"The file cannot be opened: {error.strerror}.") from error
+    content = resolve_name(f"rag.documents.formats.{READERS[format_name]}")(path)
     document = outline_rows(content) if isinstance(content, ClauseTable) else outline_lines(content)
     if not any(map(str.isalnum, document.text)):
         raise UnreadableDocument("The file holds no text.")
     document.format = format_name
-    document.title = tidy_line(document.title)
+    document.title = " ".join(tidy_line(document.title).split())[:LONGEST_TITLE]
     document.language = detect_language(document.text)
     return document

@@ -6,6 +6,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import openpyxl
+
 from rag.documents.formats.archive import open_archive
 from rag.documents.formats.columns import read_tables
 from rag.documents.lines import Draft
@@ -16,8 +18,6 @@ FIXED_DECIMALS = re.compile(r"0\.(0+)")
 
 
 def read_workbook(path: Path) -> Draft | ClauseTable:
-    import openpyxl  # slow to import, and most commands never need it
-
     with open_archive(path, "Excel file"), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         try:

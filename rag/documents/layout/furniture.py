@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.markers import Family, parse_marker
+from rag.documents.outline.titles import AMENDING_ACT
 
 EDGE_LINES = 6
 NEARBY_PAGES = 2  # facing pages often have different headers
@@ -17,18 +19,68 @@ PAGE_OF = re.compile(r"\b(?:page|sivu):? \d{1,4} ?(?:of|/) ?\d", re.IGNORECASE)
 PAGE_CELL = re.compile(r"\b(?:page|sivu)\b[ :|]{1,5}\w{0,2}\d", re.IGNORECASE)
 
 
+def shape(line: Line) -> str:
+    return DIGITS.sub("#", line.text[:200])
+
+
+class Repeats:
+    """Which lines come again at the same edge of other pages."""
+
+    def __init__(self, edges: Sequence[Sequence[Line]]) -> None:
+        self.pages = len(edges)
+        self.seen: defaultdict[str, defaultdict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for page, edge in enumerate(edges):
+            for line in edge:
+                self.seen[shape(line)][page].append(line.text)
+
+    def count(self, line: Line) -> int:
+        return len(self.seen[shape(line)])
+
+    def is_furniture(self, line: Line, page: int) -> bool:
+        """Whether a nearby page has the same line, apart from a number that keeps step with the pages."""
+        others = self.seen[shape(line)]
+        if len(others) < (2 if self.pages < 5 else 3):
+            return False
+        numbers = _numbers(line.text)
+        for distance in range(-NEARBY_PAGES, NEARBY_PAGES + 1):
+            for other in others.get(page + distance, ())[:EDGE_LINES] if distance else ():
+                steps = {theirs - ours for ours, theirs in zip(numbers, _numbers(other), strict=False)} - {0}
+                if not steps and self._may_stay_the_same(line):
+                    return True
+                if steps == {distance} and self._may_count_pages(line):
+                    return True
+        return False
+
+    def is_page_number(self, line: Line, page: int) -> bool:
+        if PAGE_OF.search(line.text[:200]) and len(line.text) < 120:
+            return True
+        bare = line.text.lower().strip("-–— ").removeprefix("page ")
+        return bool(PAGE_NUMBER.fullmatch(line.text)) and (bare == str(page + 1) or line.text.islower())
+
+    def _may_stay_the_same(self, line: Line) -> bool:
+        """A sentence or an amending act can end a few pages in a row by chance."""
+        by_chance = (line.text[-1] in ".;:" and not line.text.isupper()) or AMENDING_ACT.match(line.text)
+        return not by_chance or self.count(line) > self.pages * 0.8
+
+    def _may_count_pages(self, line: Line) -> bool:
+        """A heading "Article 7" at the top of page 7 only looks like a page number."""
+        marker = parse_marker(line.text)
+        if marker is None or PAGE_NUMBER.fullmatch(line.text):
+            return line.text[-1] not in ".;:" and not (
+                line.stands_out and not PAGE_CELL.search(line.text) and len(line.text) > 5
+            )
+        bare = marker.family is Family.DECIMAL and len(marker.number) == 1 and not marker.shape
+        return bare and not line.stands_out and line.text[-1] != "." and self.count(line) > self.pages / 3
+
+
 def remove_furniture(pages: list[list[Line]]) -> list[Line]:
-    """The lines of all pages, less what frames each page."""
+    """The lines of all pages, less what frames each page, for a text that knows only the order of its lines."""
     for step in (1, -1):
         edges = [page[::step][:EDGE_LINES] for page in pages]
-        seen: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        for number, edge in enumerate(edges):
-            for line in edge:
-                seen[_shape(line)].setdefault(number, line.text)
-        depths = [_depth(edge, number, seen, len(pages)) for number, edge in enumerate(edges)]
-        pages = [page[::step][depth:][::step] for page, depth in zip(pages, depths, strict=True)]
+        repeats = Repeats(edges)
+        pages = [page[::step][_depth(edges[number], number, repeats) :][::step] for number, page in enumerate(pages)]
     for page in pages:
-        if page and page[0].join is Join.BREAK and not page[0].stands_out:
+        if page and not page[0].stands_out:
             page[0].join = Join.UNKNOWN  # the gap below a header says nothing about the paragraph
     return [line for page in pages for line in page]
 
@@ -36,11 +88,11 @@ def remove_furniture(pages: list[list[Line]]) -> list[Line]:
 def remove_header_tables(lines: list[Line]) -> list[Line]:
     """A converter that drops page breaks leaves each page's header box behind as a small table."""
     groups = [list(group) for _, group in groupby(lines, key=lambda line: line.role is Role.TABLE)]
-    shapes = Counter(_shape(line) for line in lines if line.role is Role.TABLE)
+    shapes = Counter(shape(line) for line in lines if line.role is Role.TABLE)
     boxes = [
         group[0].role is Role.TABLE
         and len(group) <= EDGE_LINES
-        and any(shapes[_shape(line)] >= 4 for line in group)
+        and any(shapes[shape(line)] >= 4 for line in group)
         and any(PAGE_CELL.search(line.text) for line in group)
         for group in groups
     ]
@@ -53,57 +105,22 @@ def remove_header_tables(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _shape(line: Line) -> str:
-    return DIGITS.sub("#", line.text[:200])
+def _numbers(text: str) -> list[int]:
+    return [int(digits[:9]) for digits in DIGITS.findall(text[:200])]
 
 
-def _depth(edge: list[Line], page: int, seen: dict[str, dict[int, str]], pages: int) -> int:
+def _depth(edge: list[Line], page: int, repeats: Repeats) -> int:
     """How many lines in from the edge the frame reaches."""
     depth = 0
+    numbered = False
     for index, line in enumerate(edge):
-        repeats = seen[_shape(line)]
-        if PAGE_OF.search(line.text[:200]) and len(line.text) < 120 and index - depth <= 2 * bool(depth):
-            return index + 1 + _beyond_page_number(edge[index + 1 :], page, seen, pages)
-        if index == depth and (_repeats(line, page, repeats, pages) or _is_page_number(line, page, repeats, index)):
-            depth += 1
+        if (
+            not numbered
+            and repeats.is_page_number(line, page)
+            and index - depth <= (2 if depth and len(line.text) > 9 else 0)
+        ):
+            depth, numbered = index + 1, True
+        elif index == depth and repeats.is_furniture(line, page):
+            # Past the page number, only what is on most pages is still the frame.
+            depth += not numbered or repeats.count(line) > repeats.pages / 2
     return depth
-
-
-def _beyond_page_number(edge: list[Line], page: int, seen: dict[str, dict[int, str]], pages: int) -> int:
-    """Past the page number, only what is on most pages is still the frame."""
-    return next((index for index, line in enumerate(edge) if not _is_constant(line, seen, pages)), len(edge))
-
-
-def _is_constant(line: Line, seen: dict[str, dict[int, str]], pages: int) -> bool:
-    repeats = seen[_shape(line)]
-    return len(repeats) > max(2, pages / 2) and next(iter(repeats.values())) == line.text
-
-
-def _is_page_number(line: Line, page: int, repeats: dict[int, str], index: int) -> bool:
-    if not PAGE_NUMBER.fullmatch(line.text):
-        return False
-    return index == 0 and (line.text.strip("-–— ") == str(page + 1) or (line.text.islower() and len(line.text) <= 4))
-
-
-def _repeats(line: Line, page: int, repeats: dict[int, str], pages: int) -> bool:
-    """Whether a nearby page has the same line, apart from a number that keeps step with the pages."""
-    if len(repeats) < (2 if pages < 5 else 3):
-        return False
-    numbers = [int(digits[:9]) for digits in DIGITS.findall(line.text[:200])]
-    for distance in range(-NEARBY_PAGES, NEARBY_PAGES + 1):
-        if distance and (other := repeats.get(page + distance)) is not None:
-            others = [int(digits[:9]) for digits in DIGITS.findall(other[:200])]
-            steps = [theirs - ours for ours, theirs in zip(numbers, others, strict=False) if theirs != ours]
-            if not steps or (set(steps) == {distance} and _counts_pages(line, repeats, pages)):
-                return True
-    return False
-
-
-def _counts_pages(line: Line, repeats: dict[int, str], pages: int) -> bool:
-    """ "Article 7" at the top of page 7 is a heading, though it looks like a page number."""
-    marker = parse_marker(line.text)
-    if marker is None or PAGE_NUMBER.fullmatch(line.text):
-        return True
-    return (
-        marker.family is Family.DECIMAL and len(marker.number) == 1 and marker.shape == "" and len(repeats) > pages / 3
-    )

@@ -135,11 +135,20 @@ def _containers(
     # Among provisions a division is followed at once by one of them; otherwise it is a line of one's text.
     for heading in reversed(divisions):
         inside = bisect(starts, heading.line) > 0 and len(provisions) > 2
-        leads = any(heading.line + step in below for step in range(1, TITLE_LINES + 5))
-        if heading.evidence >= STYLED or (heading.evidence >= (PLAIN if leads else CLEAR) and (leads or not inside)):
+        leads = _leads_to(lines, heading.line, below)
+        if heading.evidence >= (PLAIN if leads else STYLED if inside else CLEAR):
             chosen.append(heading)
             below.add(heading.line)
     return chosen
+
+
+def _leads_to(lines: list[Line], index: int, headings: set[int]) -> bool:
+    for below in range(index + 1, min(index + TITLE_LINES + 5, len(lines))):
+        if lines[below - 1].text[-1] in ".;" and not lines[below - 1].text.startswith(("Authority:", "Source:")):
+            break
+        if below in headings or lines[below].role is Role.CONTENTS:
+            return True
+    return False
 
 
 def _decimals(lines: list[Line], decimals: list[Heading], frame: list[Heading]) -> list[Heading]:

@@ -1,0 +1,163 @@
+"""Word documents, as they read with every tracked change accepted."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from rag.documents import limits
+from rag.documents.characters import tidy_line
+from rag.documents.formats.archive import open_archive
+from rag.documents.formats.cells import row_lines
+from rag.documents.formats.word_numbering import Numbering
+from rag.documents.formats.word_styles import Styles, W, switch, value, with_properties
+from rag.documents.lines import Draft, Line, Role
+
+MAIN_PART = re.compile(r"word/document\d?\.xml")
+STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
+TITLE = "{http://purl.org/dc/elements/1.1/}title"
+# A text box is stored twice; the second copy is the fallback for old versions of Word.
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+UNREAD = frozenset((W + "del", W + "moveFrom", W + "pPr", W + "rPr", W + "sdtPr", W + "sectPr", FALLBACK))
+CHARACTERS = {W + "tab": "\t", W + "ptab": "\t", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
+NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
+CONTENTS_STYLE = re.compile(r"(?:toc|sisluet) ?\d")
+POINTS_A_LEVEL = 24
+LONGEST_HEADING = 300
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    pieces: list[str] = field(default_factory=list)
+    plain: bool = False  # some of its words are not bold
+    asides: list[Line] = field(default_factory=list)
+
+
+def read_word(path: Path) -> Draft:
+    with open_archive(path, "Word file") as archive:
+        return _Reader(archive).read()
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self.styles = Styles(self._part("word/styles.xml"))
+        self.numbering = Numbering(self._part("word/numbering.xml"), self.styles)
+        self.notes = {
+            (kind, note.get(W + "id")): note
+            for kind in NOTES.values()
+            if (part := self._part(f"word/{kind}s.xml")) is not None
+            for note in part
+        }
+        self.notes_read = 0
+        self.title = ""
+
+    def read(self) -> Draft:
+        body = self._part(next(filter(MAIN_PART.fullmatch, self.archive.namelist()), ""))
+        if body is None:
+            raise zipfile.BadZipFile("no main part")
+        lines = self._blocks(body, 0)
+        properties = self._part("docProps/core.xml")
+        draft = Draft(lines, self.title or ("" if properties is None else properties.findtext(TITLE) or ""))
+        if next(body.iter(W + "ins", W + "del"), None) is not None:
+            draft.warnings.append("The file has tracked changes. It was read as if all were accepted.")
+        if next(body.iter(W + "altChunk"), None) is not None:
+            draft.warnings.append("The file embeds another file's content, which was not read. Save it again in Word.")
+        return draft
+
+    def _part(self, name: str) -> Element | None:
+        if name not in self.archive.NameToInfo:
+            return None
+        data = self.archive.read(name)
+        limits.check_elements(data.count(b"<") - data.count(b"</"))
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
+        return etree.fromstring(data.replace(STRICT_NAMESPACE, W[1:-1].encode()), parser)
+
+    def _blocks(self, parent: Element, depth: int) -> list[Line]:
+        lines: list[Line] = []
+        paragraph = _Paragraph()
+        for element in _within(parent, ("p", "tbl"), depth):
+            if element.tag == W + "tbl":
+                lines += self._table(element, depth + 3)
+                continue
+            properties = element.find(W + "pPr")
+            self._runs(element, paragraph, self.styles.get(value(properties, "pStyle")).bold, depth + 1)
+            # A paragraph whose end was deleted runs on into the next, and has no number of its own.
+            mark = None if properties is None else properties.find(W + "rPr")
+            if value(mark, "del") is None and value(mark, "moveFrom") is None:
+                lines += self._lines(paragraph, properties)
+                paragraph = _Paragraph()
+        return lines + self._lines(paragraph, None)
+
+    def _table(self, table: Element, depth: int) -> list[Line]:
+        rows = [row for row in _within(table, ("tr",), depth) if value(row.find(W + "trPr"), "del") is None]
+        return [
+            line
+            for row in rows
+            for line in row_lines([self._blocks(cell, depth) for cell in _within(row, ("tc",), depth)], len(rows) == 1)
+        ]
+
+    def _lines(self, paragraph: _Paragraph, properties: Element | None) -> list[Line]:
+        style_id = value(properties, "pStyle")
+        style = with_properties(self.styles.get(style_id), properties)
+        marker, depth = self.numbering.advance(style.list_id, style.list_level, style_id) if style.list_id else ("", 0)
+        texts = [text for piece in "".join(paragraph.pieces).split("\n") if (text := tidy_line(piece))]
+        if marker := tidy_line(marker):
+            texts[:1] = [" ".join([marker, *texts[:1]])] if texts or marker != "•" else []
+        level = style.level if sum(map(len, texts)) <= LONGEST_HEADING else 0
+        if level:
+            texts = [" ".join(texts)] if texts else []
+        if style.name == "title" and not self.title:
+            self.title = " ".join(texts)
+        role = Role.CONTENTS if CONTENTS_STYLE.match(style.name) else Role.BODY
+        bold = not paragraph.plain and any(paragraph.pieces)
+        indent = depth * POINTS_A_LEVEL if marker else None
+        return [Line(text, role=role, level=level, bold=bold, indent=indent) for text in texts] + paragraph.asides
+
+    def _runs(self, parent: Element, paragraph: _Paragraph, bold: bool, depth: int) -> None:
+        limits.check_nesting(depth)
+        for element in parent:
+            tag = element.tag
+            if tag in (W + "t", MATH_TEXT):
+                paragraph.pieces.append(element.text or "")
+                paragraph.plain = paragraph.plain or (not bold and any(map(str.isalpha, element.text or "")))
+            elif tag == W + "r":
+                properties = element.find(W + "rPr")
+                if properties is None:
+                    self._runs(element, paragraph, bold, depth + 1)
+                elif not switch(properties, "vanish"):
+                    own = switch(properties, "b")
+                    styled = bold or self.styles.get(value(properties, "rStyle")).bold
+                    self._runs(element, paragraph, styled if own is None else own, depth + 1)
+            elif tag in CHARACTERS:
+                paragraph.pieces.append(CHARACTERS[tag])
+            elif tag == W + "txbxContent":
+                paragraph.asides += [Line(line.text, role=Role.ASIDE) for line in self._blocks(element, depth + 1)]
+            elif tag in NOTES:
+                self._note(self.notes.pop((NOTES[tag], element.get(W + "id")), None), paragraph, depth)
+            elif tag not in UNREAD:
+                self._runs(element, paragraph, bold, depth + 1)
+
+    def _note(self, note: Element | None, paragraph: _Paragraph, depth: int) -> None:
+        """A note follows its paragraph, so that it stays in the section that it qualifies."""
+        if note is not None:
+            self.notes_read += 1
+            mark = f"[{self.notes_read}]"
+            paragraph.pieces.append(mark)
+            text = " ".join(line.text for line in self._blocks(note, depth + 1))
+            paragraph.asides.append(Line(f"{mark} {text}".strip(), role=Role.ASIDE))
+
+
+def _within(parent: Element, tags: tuple[str, ...], depth: int) -> Iterator[Element]:
+    """The children with these tags, also those inside content controls and tracked insertions."""
+    limits.check_nesting(depth)
+    for element in parent:
+        if isinstance(element.tag, str) and element.tag.removeprefix(W) in tags:
+            yield element
+        elif element.tag not in UNREAD:
+            yield from _within(element, tags, depth + 1)

@@ -1,0 +1,77 @@
+"""What a Word paragraph inherits from its style."""
+
+import re
+from dataclasses import dataclass, replace
+
+from lxml.etree import _Element as Element
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+HEADING_NAME = re.compile(r"(?:heading|otsikko|überschrift|titre|rubrik) ?([1-9])?$")
+BODY_OUTLINE_LEVEL = 9
+LONGEST_INHERITANCE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    name: str = ""
+    level: int = 0
+    bold: bool = False
+    list_id: str | None = None
+    list_level: int | None = None
+
+
+def value(element: Element | None, child: str) -> str | None:
+    found = None if element is None else element.find(W + child)
+    return None if found is None else found.get(W + "val", "")
+
+
+def number(element: Element | None, child: str) -> int | None:
+    text = value(element, child)
+    return int(text) if text and text.isdecimal() and len(text) < 9 else None
+
+
+def switch(element: Element | None, child: str) -> bool | None:
+    """An on-or-off property; None where it is left to the style."""
+    text = value(element, child)
+    return None if text is None else text not in ("0", "false", "off")
+
+
+def with_properties(style: Style, properties: Element | None) -> Style:
+    """The style as a paragraph's own properties, or a derived style's, change it."""
+    if properties is None:
+        return style
+    if (level := number(properties, "outlineLvl")) is not None:
+        style = replace(style, level=level + 1 if level < BODY_OUTLINE_LEVEL else 0)
+    if (numbering := properties.find(W + "numPr")) is not None:
+        list_level = number(numbering, "ilvl")
+        style = replace(
+            style,
+            list_id=value(numbering, "numId") or style.list_id,
+            list_level=style.list_level if list_level is None else list_level,
+        )
+    return style
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        found = [] if root is None else root.findall(W + "style")
+        self.elements = {element.get(W + "styleId"): element for element in found}
+        self.resolved: dict[str | None, Style] = {}
+
+    def get(self, style_id: str | None, depth: int = 0) -> Style:
+        if style_id not in self.resolved:
+            self.resolved[style_id] = self._resolve(style_id, depth)
+        return self.resolved[style_id]
+
+    def _resolve(self, style_id: str | None, depth: int) -> Style:
+        element = self.elements.get(style_id)
+        name = (value(element, "name") or style_id or "").lower()
+        style = Style()
+        if element is not None and depth < LONGEST_INHERITANCE:
+            style = self.get(value(element, "basedOn"), depth + 1)
+        if heading := HEADING_NAME.match(name):
+            style = replace(style, level=int(heading[1] or 1))
+        if element is not None:
+            bold = switch(element.find(W + "rPr"), "b")
+            style = with_properties(replace(style, bold=style.bold if bold is None else bold), element.find(W + "pPr"))
+        return replace(style, name=name)

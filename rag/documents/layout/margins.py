@@ -1,0 +1,66 @@
+"""Running headers, footers and watermarks of pages whose text has a known place."""
+
+from collections import Counter
+
+from rag.documents.layout.fragments import Fragment, Page
+from rag.documents.layout.furniture import PAGE_NUMBER, Repeats, shape
+
+MARGIN = 0.14  # of the page's height
+FOOT_MARGIN = 0.2  # a page number may stand this far up
+MOST_ROWS = 5
+
+
+def clear_margins(pages: list[Page]) -> None:
+    """Removes from each edge the rows that repeat on nearby pages."""
+    furniture: set[int] = set()
+    for from_top in (True, False):
+        edges = [_edge_rows(page, from_top) for page in pages]
+        repeats = Repeats([[fragment for row in rows for fragment in row] for rows in edges])
+        places: Counter[int] = Counter()
+        for number, rows in enumerate(edges):
+            for row in rows:
+                if not _is_furniture(row, number, repeats):
+                    break
+                furniture.update(map(id, row))
+                places[round(row[0].baseline / 3)] += 1
+        # A chapter's own header may stand on too few pages to be known by its words, but it stands in the usual place.
+        used = Counter(round(row[0].baseline / 3) for rows in edges for row in rows)
+        for rows in edges:
+            for row in rows:
+                place = round(row[0].baseline / 3)
+                if places[place] >= max(4, used[place] * 0.7) and any(repeats.count(part) > 1 for part in row):
+                    furniture.update(map(id, row))
+
+    turned = Counter(text for page in pages for text in {shape(part) for part in page.fragments if part.turn})
+    for page in pages:
+        page.fragments = [
+            fragment
+            for fragment in page.fragments
+            if id(fragment) not in furniture
+            and not (fragment.turn and turned[shape(fragment)] > max(1, len(pages) / 3))
+        ]
+
+
+def _edge_rows(page: Page, from_top: bool) -> list[list[Fragment]]:
+    upright = (fragment for fragment in page.fragments if not fragment.turn)
+    if from_top:
+        near = [fragment for fragment in upright if fragment.baseline < page.height * MARGIN]
+    else:
+        near = [fragment for fragment in upright if fragment.baseline > page.height * (1 - FOOT_MARGIN)]
+    rows: list[list[Fragment]] = []
+    for fragment in sorted(near, key=lambda fragment: fragment.baseline, reverse=not from_top):
+        if not rows or abs(fragment.baseline - rows[-1][0].baseline) > 2:
+            rows.append([])
+        rows[-1].append(fragment)
+    return rows[:MOST_ROWS]
+
+
+def _is_furniture(row: list[Fragment], page: int, repeats: Repeats) -> bool:
+    """Most of the row repeats, or it holds the page's number and little else."""
+    repeated = [fragment for fragment in row if repeats.is_furniture(fragment, page)]
+    if sum(len(fragment.text) for fragment in repeated) * 2 >= sum(len(fragment.text) for fragment in row):
+        return True
+    numbered = any(repeats.is_page_number(fragment, page) for fragment in row)
+    return numbered and (
+        len(row) == 1 or (len(row) <= 3 and any(PAGE_NUMBER.fullmatch(part.text) for part in repeated))
+    )

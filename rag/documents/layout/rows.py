@@ -1,0 +1,89 @@
+"""Joining fragments that stand side by side: a marker and its text, or the cells of a table's row."""
+
+from rag.documents.layout.fragments import Fragment
+from rag.documents.layout.wrapping import BULLET
+from rag.documents.lines import CELL_SEPARATOR, Role
+from rag.documents.outline.markers import Family, parse_marker
+
+LONGEST_CELL = 30  # lines
+WORD_GAP = 1.2  # times the size of the type
+
+
+def join_rows(fragments: list[Fragment]) -> list[Fragment]:
+    rows: list[Fragment] = []
+    cell_left = lowest = 0.0  # of the last cell of the last row
+    for position, fragment in enumerate(fragments):
+        last = rows[-1] if rows else None
+        if last is None:
+            rows.append(fragment)
+        elif (
+            last.shares_row(fragment) and fragment.left > last.left and _belongs_to(last, fragment, fragments, position)
+        ):
+            _extend(last, fragment, " " if fragment.left - last.right > 0.1 * fragment.size else "")
+            if len(last.text) - len(fragment.text) < 16 and last.role is Role.BODY:
+                last.size, last.bold, last.baseline = fragment.size, fragment.bold, fragment.baseline
+        elif (first := _row_start(rows, fragment)) is not None:
+            row = rows[first]
+            for below in rows[first + 1 :]:
+                _extend(row, below, " ")
+            del rows[first + 1 :]
+            page_number = fragment.text.isdigit() and row.role is Role.BODY and _ends_row(fragments, position)
+            _extend(row, fragment, "\t" if page_number else CELL_SEPARATOR)
+            row.role = Role.BODY if page_number else Role.TABLE
+            cell_left, lowest = fragment.left, fragment.baseline
+        elif last.role is Role.TABLE and _continues_cell(fragment, last, cell_left, lowest):
+            _extend(last, fragment, " ")
+            lowest = fragment.baseline
+        else:
+            rows.append(fragment)
+    return rows
+
+
+def _belongs_to(last: Fragment, fragment: Fragment, fragments: list[Fragment], position: int) -> bool:
+    if fragment.left - last.right < WORD_GAP * fragment.size:
+        return True
+    if len(last.text) > 40 or last.role is Role.TABLE:
+        return False
+    if len(last.text) == 1 and (BULLET.match(last.text + " ") or last.text == "o"):
+        return True
+    marker = parse_marker(last.text)
+    if not marker or marker.end < len(last.text) or not any(map(str.isalpha, fragment.text)):
+        return False
+    following = fragments[position + 1] if position + 1 < len(fragments) else None
+    alone = following is None or not following.shares_row(fragment) or following.text.isdigit()
+    return alone or marker.family is Family.ITEM
+
+
+def _row_start(rows: list[Fragment], fragment: Fragment) -> int | None:
+    """The first of the lines just read that stand to the left of the fragment, from its height down."""
+    first = None
+    for index in range(len(rows) - 1, max(-1, len(rows) - 1 - LONGEST_CELL), -1):
+        row = rows[index]
+        above = row.baseline < fragment.baseline - 0.8 * fragment.size
+        if row.right > fragment.left or (above and not (row.role is Role.TABLE and _is_centred_on(row, fragment))):
+            break
+        first = index
+        if row.role is Role.TABLE:
+            break
+    return first
+
+
+def _is_centred_on(row: Fragment, fragment: Fragment) -> bool:
+    return fragment.baseline - row.baseline < 2 * fragment.size
+
+
+def _ends_row(fragments: list[Fragment], position: int) -> bool:
+    return position + 1 == len(fragments) or fragments[position + 1].left < fragments[position].left
+
+
+def _continues_cell(fragment: Fragment, row: Fragment, cell_left: float, lowest: float) -> bool:
+    in_column = fragment.left > max(cell_left - 3 * fragment.size, row.left + fragment.size)
+    return in_column and 0 < fragment.baseline - lowest < 1.8 * fragment.size
+
+
+def _extend(row: Fragment, fragment: Fragment, separator: str) -> None:
+    if separator == " " and row.text.endswith("-") and row.text[-2:-1].isalpha() and fragment.text[0].islower():
+        separator = ""
+    row.text += separator + fragment.text
+    row.right = max(row.right, fragment.right)
+    row.bold = row.bold and fragment.bold
