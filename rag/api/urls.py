@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from rag.api.chunks import ChunksView
 from rag.api.entities import EntitiesView
 from rag.api.projects import ProjectsView
+from rag.api.query import QueryView
 from rag.api.tokens import RefreshView, TokenView
 
 router = SimpleRouter(trailing_slash=False)
@@ -16,5 +17,6 @@ router.register("chunks", ChunksView)
 urlpatterns = [
     path("auth/token", TokenView.as_view()),
     path("auth/refresh", RefreshView.as_view()),
+    path("rag/query", QueryView.as_view()),
     *router.urls,
 ]

@@ -1,0 +1,48 @@
+"""Moves a project to another embedding model. Search goes on with the old one until the new one has every vector."""
+
+from django.db import transaction
+
+from rag.inference.embedding import get_embedder
+from rag.models import Chunk, Project, Version
+from rag.search import hnsw
+from rag.search.indexing import embed_chunks, lock_for_change
+from rag.work import checkpoint, task
+
+
+def change_embedding_model(project: Project, name: str) -> None:
+    """Raises at once if the model cannot be used. Naming the present model calls off a change that is under way."""
+    dimensions = get_embedder(name, project).dimensions
+    with transaction.atomic():
+        current = lock_for_change(project)
+        # A provider may put another model behind the same name.
+        current.vector_spaces.filter(model=name).exclude(dimensions=dimensions).delete()
+        project.next_embedding_model = "" if name == current.embedding_model else name
+        project.save(update_fields=["next_embedding_model"])
+        embed_project.submit(project.pk, project)
+
+
+def _call_off(project_id: str, message: str) -> None:
+    """The job's row keeps the message."""
+    Project.objects.filter(pk=project_id).update(next_embedding_model="")
+
+
+@task("ingest", on_failure=_call_off)
+def embed_project(project_id: str) -> None:
+    project = Project.objects.filter(pk=project_id).first()
+    if project is None:
+        return
+    model = project.next_embedding_model or project.embedding_model
+    space = None
+    for version in Version.objects.filter(current_of__project=project):
+        space = embed_chunks(project, model, version.chunks.all(), checkpoint)
+    if space:
+        hnsw.build(space)
+    with transaction.atomic():
+        project = lock_for_change(project)
+        if model != (project.next_embedding_model or project.embedding_model):
+            return  # another was chosen meanwhile, and has a job of its own
+        embed_chunks(project, model, Chunk.objects.current().filter(project=project))  # what was published meanwhile
+        if model != project.embedding_model:
+            project.vector_spaces.filter(model=project.embedding_model).delete()
+        Project.objects.filter(pk=project.pk).update(embedding_model=model, next_embedding_model="")
+        hnsw.index_vectors.submit(project.pk, project)

@@ -1,0 +1,74 @@
+"""The stages that choose a query's results. An optional stage that fails leaves a warning, and the rest go on."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from django.db import DatabaseError
+
+from rag.errors import FableCraftError, describe
+from rag.inference import ModelError
+from rag.inference.embedding import get_embedder
+from rag.models import Project
+from rag.search import reranking
+from rag.search.filters import allowed_chunks
+from rag.search.following import with_cited
+from rag.search.fusion import Scorer
+from rag.search.hits import Hit, read_hits
+from rag.search.keyword import bm25_scores
+from rag.search.naming import with_named_first
+from rag.search.nearest import Cosines
+from rag.search.query import Query
+from rag.search.reindexing import embed_project
+from rag.search.snapshot import Outdated, Snapshot
+
+logger = logging.getLogger(__name__)
+
+
+class Retrieval:
+    def __init__(self, project: Project, snapshot: Snapshot, query: Query) -> None:
+        self.project, self.snapshot, self.query = project, snapshot, query
+        self.vector: np.ndarray | None = None
+        self.warnings: list[str] = []
+
+    def run(self) -> list[Hit]:
+        query, text = self.query, self.query.query_text
+        allowed = allowed_chunks(self.project, self.snapshot, query.filters, self.warnings)
+        if not allowed.any():
+            return []
+        cosines = None
+        with self.optional("Vector search failed, so the results are by keyword alone"):
+            cosines = self._cosines()
+        bm25 = bm25_scores(self.snapshot, text) if query.use_hybrid_search or cosines is None else None
+        scorer = Scorer(self.snapshot, allowed, bm25, cosines)
+
+        count = max(query.top_k, reranking.DEPTH) if query.use_re_ranking else query.top_k
+        hits = with_named_first(self.project, text, scorer, read_hits(scorer, scorer.best(count)))
+        if query.follow_references:
+            with self.optional("References were not followed"):
+                hits = with_cited(scorer, hits)
+        if query.use_re_ranking:
+            with self.optional("Re-ranking failed"):
+                hits = reranking.reranked(self.project, text, hits[:count], self.warnings)
+        return hits[: query.top_k]
+
+    @contextmanager
+    def optional(self, consequence: str) -> Iterator[None]:
+        try:
+            yield
+        except (Outdated, DatabaseError):
+            raise
+        except Exception as error:
+            expected = isinstance(error, FableCraftError)
+            logger.warning("%s: %s", consequence, describe(error), exc_info=not expected)
+            self.warnings.append(f"{consequence}: {describe(error) if expected else 'the log has the cause.'}")
+
+    def _cosines(self) -> Cosines:
+        space = self.snapshot.space
+        if space is None:  # the project's model was set directly, not through `change_embedding_model`
+            if not embed_project.active(self.project.pk).exists():
+                embed_project.submit(self.project.pk, self.project)
+            raise ModelError(f"the documents are still being embedded with {self.snapshot.model}.")
+        self.vector = get_embedder(space.model, self.project).embed_query(self.query.query_text)
+        return Cosines(self.snapshot, space, self.vector)

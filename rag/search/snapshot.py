@@ -1,0 +1,97 @@
+"""A project's index as it stood at one moment: a few bytes a chunk, kept in memory until the content changes.
+
+A chunk's position is its place among the entries of all segments. Every score is an array over positions.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+import numpy as np
+from django.db import transaction
+
+from rag.errors import FableCraftError
+from rag.models import Project, Segment, VectorSpace
+from rag.search import segments, sql
+
+
+class Outdated(FableCraftError):
+    """A writer has replaced what the snapshot describes. Take a new one."""
+
+    def __init__(self) -> None:
+        super().__init__("The index kept changing while it was searched. Try again.", permanent=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentPlace:
+    id: UUID
+    block_count: int
+    start: int
+
+
+class Snapshot:
+    def __init__(self, content_version: int, model: str, space: VectorSpace | None, stored: list[Segment]) -> None:
+        self.content_version, self.model, self.space = content_version, model, space
+        parts = [part for segment in stored for part in segment.parts]
+        sizes = np.array([size for _, _, size in parts], int)
+        starts = np.cumsum([0, *(len(segment.entries) // segments.ENTRY.itemsize for segment in stored)]).tolist()
+        entries = np.frombuffer(b"".join(segment.entries for segment in stored), segments.ENTRY)
+
+        self.segments = [SegmentPlace(s.pk, s.block_count, start) for s, start in zip(stored, starts, strict=False)]
+        self.chunk_ids, self.hashes = entries["chunk"].copy(), entries["hash"].copy()
+        self.own_lengths = entries["own_length"].copy()
+        self.live = np.concatenate([np.empty(0, bool), *map(segments.live_places, stored)])
+        self.live_count = int(self.live.sum())
+        mean_length = entries["length"][self.live].sum() / max(self.live_count, 1)
+        self.relative_lengths = (entries["length"] / (mean_length or 1)).astype(np.float32)
+
+        self.entity_ids = [entity_id for entity_id, _, _ in parts]
+        self.part_at = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
+        part_languages = np.array([language for _, language, _ in parts])
+        self.in_language = {str(name): (part_languages == name)[self.part_at] for name in set(part_languages)}
+
+        live = np.flatnonzero(self.live)
+        self._by_hash = live[np.argsort(self.hashes[live], kind="stable")]
+        self._sorted_hashes = self.hashes[self._by_hash]
+        self._by_id = live[np.argsort(self.chunk_ids[live], kind="stable")]
+        self._sorted_ids = self.chunk_ids[self._by_id]
+
+    def __len__(self) -> int:
+        return len(self.live)
+
+    def with_hashes(self, hashes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the live chunks that have these hashes, and for each the index of its hash."""
+        wanted = np.array(hashes, "S32")
+        first = self._sorted_hashes.searchsorted(wanted)
+        counts = self._sorted_hashes.searchsorted(wanted, "right") - first
+        which = np.repeat(np.arange(len(wanted)), counts)
+        within = np.arange(len(which)) - (counts.cumsum() - counts)[which]
+        return self._by_hash[first[which] + within], which
+
+    def positions_of(self, chunk_ids: list[int]) -> np.ndarray:
+        """Of those of the chunks that are live, in the order given."""
+        wanted = np.array(chunk_ids, np.int64)
+        index = self._sorted_ids.searchsorted(wanted)
+        inside = index < self.live_count
+        return self._by_id[index[inside][self._sorted_ids[index[inside]] == wanted[inside]]]
+
+    def of_entities(self, entity_ids: set[str]) -> np.ndarray:
+        return np.array([entity_id in entity_ids for entity_id in self.entity_ids], bool)[self.part_at]
+
+
+def take_snapshot(project_id: UUID, *, anew: bool = False) -> Snapshot:
+    if anew:
+        _load.cache_clear()
+    query = f"SELECT content_version, embedding_model FROM {Project._meta.db_table} WHERE id = %s"
+    ((content_version, model),) = sql.fetch(query, [project_id]) or [(-1, "")]  # a deleted project is an empty one
+    return _load(project_id, content_version, model)
+
+
+@lru_cache(maxsize=16)
+def _load(project_id: UUID, content_version: int, model: str) -> Snapshot:
+    stored = Segment.objects.filter(project_id=project_id).order_by("pk")
+    if stored.exclude(revision=segments.REVISION).exists():
+        with transaction.atomic():
+            segments.upgrade(Project.objects.select_for_update(no_key=True).get(pk=project_id))
+    rows = list(stored)  # before the space, which is made before the first segment
+    return Snapshot(content_version, model, VectorSpace.objects.filter(project=project_id, model=model).first(), rows)
