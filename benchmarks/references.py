@@ -15,11 +15,12 @@ from pathlib import Path
 
 from rag.documents import read_document
 from rag.documents.structure import Document
-from rag.references import Citation, ReferenceExtractor
+from rag.references import Citation
 from rag.references.library import Book, Library, series_in
 from rag.references.outline import Outline
-from rag.references.resolver import Resolution, Status, resolve
-from rag.references.source import citations_in_body
+from rag.references.resolution import Resolution, Status
+from rag.references.resolver import resolve
+from rag.references.source import citations_of
 
 Link = tuple[Book, Citation, Resolution]
 
@@ -32,7 +33,7 @@ def book_of(name: str, document: Document, kind: str, aliases: list[str]) -> Boo
 def link(documents: dict[Book, Document]) -> Iterator[Link]:
     library = Library(list(documents))
     for book, document in documents.items():
-        for citation in citations_in_body(document.text, book.outline, ReferenceExtractor().extract(document.text)):
+        for citation in citations_of(document.text, book):
             if resolution := resolve(citation, book, library):
                 yield book, citation, resolution
 

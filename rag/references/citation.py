@@ -42,7 +42,8 @@ class Citation:
     within: tuple[str, ...] = ()  # the containers named with it: "Schedule 1"
     names: tuple[Name, ...] = ()
     own: str = ""  # the noun of "of this Article" or "of these Rules", which keeps it in its own document
-    last_named: Name | None = None  # the document of the previous citation of its sort, for when its own has none
+    likely: tuple[Name, ...] = ()  # the documents that it may mean if it names none and is not its own
+    foreign: bool = False  # citations of its sort are not the document's own
     series: str = ""  # set if the label tells its document by itself: "145.a" for 145.A.30, "43" for 14 CFR 43.9
 
     @property
@@ -60,6 +61,6 @@ class Citation:
             "cue": Cue(stored["cue"]),
             "within": tuple(stored.get("within", ())),
             "names": tuple(Name(**name) for name in stored.get("names", ())),
-            "last_named": Name(**stored["last_named"]) if "last_named" in stored else None,
+            "likely": tuple(Name(**name) for name in stored.get("likely", ())),
         }
         return cls(**(stored | parsed))

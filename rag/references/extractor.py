@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rag.references.citation import Citation, Cue
 from rag.references.clean import clean
+from rag.references.context import read_context
 from rag.references.nesting import nest
 from rag.references.qualifiers import qualify
 from rag.references.styles import all_styles
@@ -28,6 +29,7 @@ class ReferenceExtractor:
         found = _without_overlaps([citation for find in self._styles for citation in find(cleaned.text)])
         citations = nest(cleaned.text, [c for c in found if not _in_contents(cleaned.text, c)])
         qualify(cleaned.text, citations)
+        read_context(cleaned.text, citations)
         for citation in citations:
             citation.start, citation.end = cleaned.source_span(citation.start, citation.end)
             citation.text = text[citation.start : citation.end]

@@ -13,6 +13,7 @@ _LETTERED_STATUTE_SECTION = re.compile(r"(?<=\d) (?=[a-z] §)")
 _NUMBER = re.compile(r"(\d{1,18})(.*)")
 _ONES = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 
+POINT = ", point "  # joins a point to the annex or guidance that numbers it afresh: "Annex II, point 3"
 ROMAN_NUMERALS = {"x" * (value // 10) + _ONES[value % 10]: value for value in range(1, 40)}
 
 

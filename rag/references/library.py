@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from rag.references.citation import Citation, Name
-from rag.references.labels import label_parts
+from rag.references.labels import label_key
 from rag.references.outline import Outline
 
 Words = tuple[str, ...]
@@ -19,6 +19,10 @@ _FILLERS = frozenset(
 _TRANSLATED = {"asetuksen": "regulation", "asetus": "regulation", "direktiivin": "directive", "direktiivi": "directive"}
 _WORD = re.compile(r"[^\W_]+")
 _BRACKETED_ACRONYM = re.compile(r"\(([A-Z]{2,8})\)$")
+_CODED = re.compile(
+    r"(?:(?:AMC|GM)\d{0,2} )?(?P<series>(?P<part>\d{2,3}(?=\.[A-Z])|[A-Z]{1,4})(?:\.[A-Z]{1,5}){0,3})\.\d"
+)
+_DECIMAL = re.compile(r"(?:§ ?|Sec(?:tion|\.) )?(\d{1,4})\.\d")
 _YEAR = re.compile(r"(?<=[^\W\d]) (?:19|20)\d\d$")
 
 
@@ -38,16 +42,17 @@ def spellings(alias: str) -> frozenset[Words]:
 
 
 def series_in(labels: Iterable[str | None]) -> set[str]:
-    """The series whose points an outline holds: "145.a" and "145" for 145.A.30, "43" for § 43.9."""
+    """The series whose points an outline holds: "145.a" for 145.A.30 and "43" for § 43.9, each with its "part 43"."""
     series, leading = set(), set()
-    for parts in map(label_parts, labels):
-        letters = next((n for n, part in enumerate(parts) if n and not part.isalpha()), 0)
-        if letters > 1 and parts[letters][0].isdigit() and parts[0] not in ("amc", "gm") and len(parts[1]) < 6:
-            series |= {".".join(parts[:letters]), parts[0]}
-        elif len(parts) > 1 and parts[0].isdecimal() and parts[1][0].isdigit():
-            leading.add(parts[0])
-    # Numbers that count up from 1 are a document's own, and say nothing of which document it is.
-    return series if {"1", "2"} <= leading or {"2", "3"} <= leading else series | (leading - {"0", "1"})
+    for label in labels:
+        if coded := _CODED.match(label or ""):
+            series |= {label_key(coded["series"]), f"part {coded['part'].lower()}"}
+        elif decimal := _DECIMAL.match(label or ""):
+            leading.add(int(decimal[1]))
+    # Numbers that count up from the start are a document's own, and say nothing of which document it is.
+    if leading <= {0, 1} or {1, 2} <= leading or {2, 3} <= leading:
+        return series
+    return series | {name for part in leading - {0, 1} for name in (str(part), f"part {part}")}
 
 
 @dataclass(eq=False)
@@ -78,7 +83,7 @@ class Book:
 def hints(citation: Citation) -> set[str]:
     """What a document must answer to for its coming or going to matter to this citation."""
     found = {f"series {citation.series}"} if citation.series else set()
-    for name in (*citation.names, *filter(None, [citation.last_named])):
+    for name in (*citation.names, *citation.likely):
         words = name_words(name.text)
         for start in range(len(words)) if name.before else _starts(words):
             found |= {" ".join(words[start : start + length]) for length in (1, 2)}

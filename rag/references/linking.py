@@ -5,6 +5,7 @@ Everything here holds the project's row lock, so two workers take turns and neit
 
 import uuid
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -15,12 +16,12 @@ from rag.models import Entity, LinkState, Project, Reference, ReferenceCorrectio
 from rag.references import shelf
 from rag.references.address import address_of
 from rag.references.citation import Citation
-from rag.references.extractor import ReferenceExtractor
 from rag.references.labels import join_parts, label_key, label_parts
 from rag.references.library import Book, Library, hints, series_in
 from rag.references.outline import Outline
-from rag.references.resolver import Resolution, Status, Target, resolve
-from rag.references.source import citations_in_body
+from rag.references.resolution import Resolution, Status, Target
+from rag.references.resolver import resolve
+from rag.references.source import citations_of
 from rag.references.terms import find_definitions
 
 _OUTCOME_FIELDS = ["status", "targets", "missing", "missing_from", "corrected", "hints", "target_keys"]
@@ -39,7 +40,6 @@ def link_version(version: Version) -> None:
     if not sections:
         return
     outline = Outline(sections)
-    citations = citations_in_body(text, outline, ReferenceExtractor().extract(text))
     terms = [
         Term(
             version=version, section_id=section_ids[outline.section_at(d.start)], name=d.term, start=d.start, end=d.end
@@ -48,6 +48,7 @@ def link_version(version: Version) -> None:
     ]
     series = frozenset(series_in(section.label for section in sections))
     source = Book(str(entity.pk), [entity.name, *entity.aliases], lambda: outline, series, entity.kind)
+    citations = citations_of(text, source)
 
     with transaction.atomic():
         state = _lock(entity.project_id)
@@ -183,7 +184,12 @@ def _settle(reference: Reference, citation: Citation, source: Book, library: Lib
     reference.missing = resolution.missing
     reference.missing_from = uuid.UUID(resolution.book) if resolution.book else None
     reference.corrected = correction is not None
-    reference.hints = sorted(hints(citation) | ({f"book {correction.book}"} if correction else set()))
+    # What was found at home stays found whatever else arrives, unless an alias claims the words beside it.
+    at_home = not resolution.missing and not citation.foreign and all(t.book == source.id for t in resolution.targets)
+    reference.hints = sorted(
+        hints(replace(citation, likely=()) if at_home else citation)
+        | ({f"book {correction.book}"} if correction else set())
+    )
     reference.target_keys = sorted({key for target in resolution.targets for key in _keys_of(target)})
     return found is not None
 

@@ -3,12 +3,10 @@
 import re
 from dataclasses import replace
 
+from rag.references.address import CONTAINERS
 from rag.references.citation import Citation, Cue, Place
 from rag.references.grammar import GAP, MAX_LIST_LENGTH
-
-CONTAINER_NOUNS = frozenset(
-    {"chapter", "part", "subpart", "title", "annex", "appendix", "schedule", "exhibit", "attachment"}
-)
+from rag.references.labels import POINT
 
 _ORDINAL = rf"(?:of{GAP}the{GAP}(?:first|second|third|fourth|last){GAP}(?:sub)?(?:paragraph|sentence){GAP})?"
 _INNER_FIRST = re.compile(rf"(?: \([A-Z][^()\n]{{1,80}}\))?{GAP}{_ORDINAL}(?P<word>of|in|to){GAP}(?:the{GAP})?")
@@ -25,6 +23,8 @@ def nest(text: str, citations: list[Citation]) -> list[Citation]:
         # "Chapter 2 to Part 4" would be a range; only an attachment is "to" something.
         if joint and joint["word"] == "to" and citation.noun not in ("appendix", "annex", "schedule"):
             joint = None
+        if inward and citation.noun == "appendix" and inward[-1].noun == "part" and inward[-1].series:
+            joint = joint or _OUTER_FIRST.fullmatch(text, citation.end, inward[-1].start)  # "Appendix 2, Part-66"
         if joint and (joined := _place_inside(citation, inward[-1])):
             inward[-1] = joined
         else:
@@ -57,13 +57,16 @@ def _place_inside(inner: Citation, outer: Citation) -> Citation | None:
         return None
     start, end = min(inner.start, outer.start), max(inner.end, outer.end)
     label = outer.places[0].label
-    if outer.noun in CONTAINER_NOUNS or (outer.noun == "section" and label.isalpha()):
+    if outer.noun in CONTAINERS or (outer.noun == "section" and label.isalpha()):
         if inner.series:
             return replace(inner, start=start, end=end)
         within = outer.within if outer.series else (*outer.within, label if " " in label else f"Section {label}")
         return replace(inner, start=start, end=end, within=within, names=outer.names, relative=False)
-    if inner.noun == "appendix" and outer.series:
+    if inner.noun == "appendix" and outer.series and not inner.within:
         return replace(inner, start=start, end=end, within=(label,), names=(), series=outer.series)
+    if outer.noun == "guidance" and inner.noun == "paragraph" and POINT not in label:
+        points = tuple(Place(label + POINT + point) for point in inner.labels)
+        return replace(outer, start=start, end=end, places=points)
     if not inner.relative or len(label) > 60:
         return None
     places = tuple(

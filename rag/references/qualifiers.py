@@ -1,4 +1,4 @@
-"""Reads which document a citation names: "COBS Rule 4", "of Regulation (EU) 2018/1139", "of that regulation"."""
+"""Reads which document a citation names: "COBS Rule 4", "of Regulation (EU) 2018/1139"."""
 
 import re
 from itertools import pairwise
@@ -6,23 +6,22 @@ from itertools import pairwise
 from rag.references.citation import Citation, Cue, Name
 from rag.references.grammar import GAP
 
-_DOCUMENT_NOUN = (
+DOCUMENT_NOUN = (
     r"(?:regulations?|directive|decision|act|law|code|rules|rulebook|manual|handbook|exposition|standard|agreement"
     r"|contract|treaty|convention|charter|judgment|opinion|order|guidelines?|guidance|policy|statute|document)"
 )
 _TITLE = r"(?: \([A-Z][^()\n]{1,80}\)|,? \(?inclusive\)?,?)?"
 _THIS = re.compile(rf"{_TITLE},?{GAP}(?:(?:of|in|to){GAP}(?:this|these|the present){GAP}(\w+)|(above|below|hereof)\b)")
-_THAT = re.compile(rf"{GAP}(?:thereof|of{GAP}(?:that|those|the same|the said){GAP}(?i:({_DOCUMENT_NOUN}|article)))\b")
 _WORD = r"[\w(][\w()/.&'’-]{0,40}"
 _NAME_WORD = r"(?:[A-Z\d(][\w()/&'’-]{0,40}|and|of|for|on|in|the|&|-)"
 _AFTER = re.compile(
-    rf"{_TITLE}(?:,?{GAP}(?P<word>of|in|under|to|from){GAP}(?:the{GAP})?| \(?(?=[A-Z]{{2,6}}\b))"
+    rf"{_TITLE}(?:,?{GAP}(?P<word>of|in|under|to|from){GAP}\[?(?:the{GAP})?\[?| \(?(?=[A-Z]{{2,6}}\b))"
     rf"(?P<name>[‘“\"]?(?:[A-Z][\w()/&'’-]{{0,40}}(?:,?\s{{1,2}}{_NAME_WORD}){{0,16}}|(?P<plain>{_WORD}(?: {_WORD}){{0,2}})))"
 )
-_IS_DOCUMENT_NOUN = re.compile(rf"\b{_DOCUMENT_NOUN}\b", re.IGNORECASE)
+IS_DOCUMENT_NOUN = re.compile(rf"\b{DOCUMENT_NOUN}\b", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"\b[A-Z][\w/&'’-]{{0,40}}(?:(?: {_NAME_WORD}){{0,9}})(?::n|\.n)?(?P<joint>,? | ?\n)$")
 _CERTAIN_ENDING = re.compile(
-    rf"(?:\b[A-Z]{{2,6}}|\b(?=[A-Z])(?i:{_DOCUMENT_NOUN})(?: \d{{4}})?|\d/\d{{1,4}}|[A-Z] \d{{3,5}})$"
+    rf"(?:\b[A-Z]{{2,6}}|\b(?=[A-Z])(?i:{DOCUMENT_NOUN})(?: \d{{4}})?|\d/\d{{1,4}}|[A-Z] \d{{3,5}})$"
 )
 _NOT_A_NAME = re.compile(r"\b(?:SEE|IAW|REF|AND|OR|OF|IN|TO|PER|NOTE|[IVX]+|(?i:this|these|tämän) \w+)$")
 _FINNISH_ACT = re.compile(
@@ -32,11 +31,12 @@ _FINNISH_ACT = re.compile(
 # "judgment of 16 July 2020, C-311/18, EU:C:2020:559, paragraph 172"
 _OTHER_JUDGMENT = re.compile(r"(?:(?P<case>[CT]-\d{1,4}/\d\d)[^()\n]{0,40})?(?P<ecli>EU:[CT]:\d{4}:\d{1,4})\)?, $")
 _SAME_LIST = re.compile(rf"{_TITLE}(?:,?{GAP}(?:and/or|and|or|to|ja){GAP}|,{GAP})")
+_SHORT_NAME = re.compile(r' ?\(?(?:the )?[‘“"]([A-Z]{2,8})[’”"]\)')
 _LOOK_BACK = 120
 
 
 def qualify(text: str, citations: list[Citation]) -> None:
-    """Fill in each citation's `names`, `own` and `last_named`."""
+    """Fill in each citation's `names` and `own`."""
     floor = 0
     for citation in citations:
         if not citation.names:
@@ -44,13 +44,12 @@ def qualify(text: str, citations: list[Citation]) -> None:
             _read_after(text, citation)
         floor = min(citation.end, len(text))
     _share_within_lists(text, citations)
-    _refer_back(text, citations)
 
 
 def _read_before(before: str, text: str, citation: Citation) -> None:
-    if citation.series:
+    if citation.series or not before.endswith((" ", "\n")):
         return
-    if judgment := _OTHER_JUDGMENT.search(before):
+    if "EU:" in before and (judgment := _OTHER_JUDGMENT.search(before)):
         citation.names = (Name(judgment["case"] or judgment["ecli"], before=True, certain=True),)
     elif ("n " in before or "n\n" in before) and (act := _FINNISH_ACT.search(before[-70:])):
         if act["this"]:
@@ -73,19 +72,21 @@ def _read_after(text: str, citation: Citation) -> None:
     if this := _THIS.match(text, citation.end):
         citation.own = (this[1] or this[2]).lower()
         citation.names = ()
-    elif not citation.series and (after := _AFTER.match(text, citation.end)):
+    elif (not citation.series or citation.series.isdecimal()) and (after := _AFTER.match(text, citation.end)):
         name = " ".join(after["name"].split())
-        if after["plain"] and not (_IS_DOCUMENT_NOUN.search(name) or any(map(str.isdigit, name))):
+        if after["plain"] and not (IS_DOCUMENT_NOUN.search(name) or any(map(str.isdigit, name))):
             return
-        named = bool(_IS_DOCUMENT_NOUN.search(name)) or not after["plain"]
+        named = bool(IS_DOCUMENT_NOUN.search(name)) or not after["plain"]
         certain = (
             named and after["word"] == "of" and citation.cue == Cue.WORD and not name.startswith(("that", "those"))
         )
         certain |= after["word"] is None and citation.noun == "article"  # "Article 267 TFEU"
         certain |= (
-            after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(_IS_DOCUMENT_NOUN.search(name))
+            after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(IS_DOCUMENT_NOUN.search(name))
         )
         citation.names = (Name(name, before=False, certain=certain), *citation.names)
+        if certain and (short := _SHORT_NAME.match(text, after.end())):
+            citation.names += (Name(short[1], before=False, certain=True),)
 
 
 def _share_within_lists(text: str, citations: list[Citation]) -> None:
@@ -95,30 +96,13 @@ def _share_within_lists(text: str, citations: list[Citation]) -> None:
         for first, second in pairwise(citations)
         if first.noun == second.noun and _SAME_LIST.fullmatch(text, first.end, second.start)
     ]
+    in_list = None  # a comma alone joins only what an "and" further on makes a list
     for first, second in reversed(pairs):
+        if text[first.end : second.start].strip() == "," and second is not in_list:
+            continue
+        in_list = first
         if not (first.own or first.series or any(name.certain for name in first.names)):
             first.names = (*(name for name in second.names if not name.before), *first.names)[:3]
     for first, second in pairs:
         if not (second.own or second.series or second.names):
             second.names = tuple(name for name in first.names if name.before)
-
-
-def _refer_back(text: str, citations: list[Citation]) -> None:
-    by_noun: dict[str, Name] = {}  # the last document in which an article, a section, ... was cited
-    by_sort: dict[str, Name] = {}  # the last regulation, directive, ... that was named
-    for citation in citations:
-        that = _THAT.match(text, citation.end)
-        if that or text[citation.start : citation.end].lower().endswith("that article"):
-            sort = (that[1] or "").lower() if that else ""
-            meant = by_sort.get(sort) or by_noun.get(citation.noun) or by_noun.get("article")
-            citation.names = (meant or Name(sort or "that document", before=False, certain=True),)
-        named = next((name for name in citation.names if name.certain), None)
-        if named is None:
-            citation.last_named = None if citation.own or citation.series else by_noun.get(citation.noun)
-            continue
-        by_noun[citation.noun] = named
-        sort_named = _IS_DOCUMENT_NOUN.search(named.text)
-        if sort_named:
-            by_sort[sort_named[0].lower()] = named
-        elif not that:
-            by_sort.pop("regulation", None)  # an acronym, such as GDPR, may be the regulation now meant

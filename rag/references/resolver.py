@@ -1,201 +1,116 @@
-"""The third stage: look each citation up in the section trees. It never guesses by similarity."""
+"""The third stage: decide which document a citation means, and look it up there. Nothing is matched by similarity."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import StrEnum
-
-from rag.documents.structure import SectionKind
-from rag.references.address import ATTACHMENTS, CONTAINERS, Address, Container, address_of
-from rag.references.citation import Citation, Cue, Place
-from rag.references.labels import label_parts
+from rag.references.address import Address, address_of
+from rag.references.citation import Citation, Cue
+from rag.references.finding import find_in_book
 from rag.references.library import Book, Library
 from rag.references.outline import Outline
 from rag.references.relative import absolute_places
-
-
-class Status(StrEnum):
-    RESOLVED = "resolved"
-    AMBIGUOUS = "ambiguous"  # more than one section answers to it
-    EXTERNAL = "external"  # its document is not loaded
-    DANGLING = "dangling"  # its document is loaded and has no such section
-
-
-@dataclass(frozen=True, slots=True)
-class Target:
-    book: str
-    label: str  # empty for the document as a whole
-
-
-@dataclass(slots=True)
-class Resolution:
-    status: Status
-    targets: list[Target] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)  # the labels that were not found
-    book: str | None = None  # where they were looked for, if it is dangling
+from rag.references.resolution import Resolution, Status
 
 
 def resolve(citation: Citation, source: Book, library: Library) -> Resolution | None:
     """Where a citation in `source` leads, or None if it turns out to be no citation."""
+    if citation.series and not _is_own_number(citation, source, library):
+        return _in_series(citation, source, library)
     for name in citation.names:
         books = library.named(name)
-        # "MOE 2.18" in a manual that goes by that name, as another does.
-        if books and (name.certain or citation.cue == Cue.WORD or not citation.relative):
-            return _in_books(citation, [source] if source in books else books, source)
-    if citation.series and (found := _in_series(citation, source, library)):
-        return found
+        if books and not (citation.relative and citation.places[0].label[0] == "("):
+            return _in_named(citation, [source] if source in books else books, source)
     if any(name.certain for name in citation.names):
-        return Resolution(Status.EXTERNAL, missing=citation.labels)
-    return _at_home(citation, source, library)
+        return _external(citation) if citation.cue != Cue.NONE else None
+    return _unnamed(citation, source, library)
 
 
-def _in_series(citation: Citation, source: Book, library: Library) -> Resolution | None:
-    books = library.with_series(citation.series)
-    if citation.series in source.series and source.kind not in ("manual", "evidence"):
-        books = [source, *(book for book in books if book is not source)]
-    if not books:
-        # "§ 4.2" in a contract is its own section; "§ 43.9" or "145.A.30" there is not.
-        own_number = citation.series.isdecimal() and source.outline.has((citation.series,)) and not citation.names
-        return None if own_number else Resolution(Status.EXTERNAL, missing=citation.labels)
+def _external(citation: Citation) -> Resolution:
+    return Resolution(Status.EXTERNAL, missing=citation.labels)
+
+
+def _is_own_number(citation: Citation, source: Book, library: Library) -> bool:
+    """In a contract with a clause 4, "§ 4.2" is its own, and "§ 4.2 of the Lease" is not a federal rule."""
+    if not citation.series.isdecimal() or citation.series in source.series or any(n.before for n in citation.names):
+        return False
+    named = any(library.named(name) for name in citation.names)
+    return named or source.outline.has(Address("", (citation.series,)))
+
+
+def _in_series(citation: Citation, source: Book, library: Library) -> Resolution:
+    books = sorted(library.with_series(citation.series), key=lambda book: book is not source)
+    if citation.noun == "part" and citation.names:
+        books = library.named(citation.names[0]) or books
     if citation.noun == "guidance":
-        books = [book for book in books if book.outline.has_guidance()]
-        if not books:
-            return Resolution(Status.EXTERNAL, missing=citation.labels)
-    results = [_in_book(citation, book, source) for book in books]
-    # Rules and their guidance may be in two files, and both then hold the series: the first to have the label wins.
-    return min(results, key=lambda result: len(result.missing))
+        books = [book for book in books if book.outline.guidance]
+    # Rules and their guidance may be in two files that both hold the series: the first to have the label wins.
+    results = [find_in_book(citation, book, book is source) for book in books]
+    return min(results, key=lambda result: len(result.missing), default=_external(citation))
 
 
-def _in_books(citation: Citation, books: list[Book], source: Book) -> Resolution:
-    results = [_in_book(citation, book, source) for book in books]
+def _in_named(citation: Citation, books: list[Book], source: Book) -> Resolution:
+    results = [find_in_book(citation, book, book is source) for book in books]
     complete = [result for result in results if not result.missing]
     if len(complete) > 1:
         return Resolution(Status.AMBIGUOUS, [target for result in complete for target in result.targets])
     return min(results, key=lambda result: len(result.missing))
 
 
-def _at_home(citation: Citation, source: Book, library: Library) -> Resolution | None:
+def _unnamed(citation: Citation, source: Book, library: Library) -> Resolution | None:
     outline = source.outline
-    places = citation.places
     if citation.relative:
         places = absolute_places(citation, outline)
-        if not places:
-            return None
-    result = _in_book(citation, source, source, places)
+        result = find_in_book(citation, source, True, places) if places else None
+        return result if result and (citation.cue == Cue.WORD or not result.missing) else None
+    if citation.foreign:
+        return _in_likely(citation, source, library) or _external(citation)
+    result = find_in_book(citation, source, True)
     if not result.missing:
         return result
     if citation.cue == Cue.NONE or (citation.cue == Cue.HINT and not _has_neighbours(result.missing, outline)):
         return Resolution(Status.RESOLVED, result.targets) if result.targets else None
-    if citation.relative or result.targets:
+    if result.targets or _could_be_own(citation, outline):
         return result
-    if citation.last_named and (books := library.named(citation.last_named)):
-        elsewhere = _in_books(citation, books, source)
-        if not elsewhere.missing and not _is_numbered_like(address_of(places[0].label), outline, strictly=True):
-            return elsewhere
-    if _is_numbered_like(address_of(places[0].label), outline) and not _outside(citation, outline):
-        return result
-    return Resolution(Status.EXTERNAL, missing=result.missing)
+    return _in_likely(citation, source, library) or _external(citation)
 
 
-def _in_book(citation: Citation, book: Book, source: Book, places: tuple[Place, ...] | None = None) -> Resolution:
-    outline = book.outline
-    if citation.noun == "part" and citation.series:
-        return Resolution(Status.RESOLVED, [Target(book.id, "")])
-    within = [address_of(label).container for label in citation.within if not citation.series]
-    near = outline.containers_of(outline.section_at(citation.start)) if book is source and outline.sections else ()
-    result = Resolution(Status.RESOLVED)
-    for place in places or citation.places:
-        indexes, missing = _find_place(place, citation, outline, within, near)
-        labels = [outline.label(index) for index in indexes]
-        result.targets += [target for label in labels if (target := Target(book.id, label)) not in result.targets]
-        result.missing += missing
-        if _is_repeated(indexes, outline):
-            result.status = Status.AMBIGUOUS
-    if result.missing:
-        # An annex or a recital is often published apart from the text that was loaded.
-        noun = address_of(result.missing[0]).noun
-        apart = (noun in ATTACHMENTS or noun == "recital") and (noun not in outline.nouns or citation.series)
-        unlabelled = not outline.nouns
-        result.status, result.book = (Status.EXTERNAL, None) if apart or unlabelled else (Status.DANGLING, book.id)
-    return result
-
-
-def _find_place(
-    place: Place, citation: Citation, outline: Outline, within: list[Container], near: tuple[Container, ...]
-) -> tuple[list[int], list[str]]:
-    ends = [place.label, place.last] if place.last else [place.label]
-    found = [_find_label(label, citation, outline, within, near) for label in ends]
-    missing = [label for label, indexes in zip(ends, found, strict=True) if not indexes]
-    if place.last and not missing:
-        found.insert(1, outline.between(found[0][-1], found[1][0], address_of(place.label), address_of(place.last)))
-    return [index for indexes in found for index in indexes], missing
-
-
-def _find_label(
-    label: str, citation: Citation, outline: Outline, within: list[Container], near: tuple[Container, ...]
-) -> list[int]:
-    if citation.noun == "guidance":
-        return outline.find_guidance(label)
-    for address in _readings(label, citation):
-        if found := outline.find(address, within, near):
-            return found
-    return []
-
-
-def _readings(label: str, citation: Citation) -> Iterator[Address]:
-    address = address_of(label)
-    if citation.noun == "appendix" and citation.series:
-        yield address_of(f"{label} to {citation.within[0]}")
-        return
-    if not address.number:
-        return
-    if citation.within and citation.noun not in CONTAINERS:
-        yield address_of(f"{citation.within[-1]} {label}")  # "point 3 of Annex II" as "Annex II 3"
-        yield address_of(citation.within[-1] + re.sub(r"^\w+", r"(\g<0>)", label))
-    if citation.noun == "section" and re.match(r"[IVX]+\b", label):
-        yield address_of(f"Section {label}")
-    yield address
-    if address.noun == "article" and len(address.stem.number) > 1:  # "Article 6.1"
-        yield Address("article", (address.number[0], *(f"({part.strip('()')})" for part in address.number[1:])))
-    if address.noun == "recital":
-        yield Address("", (f"({address.number[0]})",))
-
-
-def _is_repeated(indexes: list[int], outline: Outline) -> bool:
-    """Two headings with one number. A clause table may repeat an id to go on with its clause."""
-    labels = [label_parts(outline.label(index)) for index in indexes if outline.sections[index].kind != SectionKind.ROW]
-    return len(set(labels)) < len(labels)
+def _in_likely(citation: Citation, source: Book, library: Library) -> Resolution | None:
+    """Try the documents that the text names elsewhere. One that is not loaded may be the one meant, so it ends the search."""
+    for name in citation.likely:
+        books = [book for book in library.named(name) if book is not source]
+        if not books:
+            return None
+        if not (result := _in_named(citation, books, source)).missing:
+            return result
+    return None
 
 
 def _has_neighbours(labels: list[str], outline: Outline) -> bool:
-    """ "(3.15)" is taken for a dead reference where 3.14 exists, and "(7.50)" is not."""
+    """The brackets of "(3.15)" hold a dead reference where 3.14 exists, and those of "(7.50)" a number."""
     for label in labels:
         *parent, last = address_of(label).stem.number
         if not last.isdecimal():
             return False
-        siblings = [(*parent, str(int(last) - step)) for step in (-1, 1, 2)]
-        if not any(map(outline.has, siblings)) and not (last == "1" and len(parent) > 1 and outline.has(tuple(parent))):
+        neighbours = [(*parent, str(int(last) + step)) for step in (1, -1, -2)]
+        if last == "1" and len(parent) > 1:
+            neighbours.append(tuple(parent))
+        if not any(outline.has(Address("", number)) for number in neighbours):
             return False
     return True
 
 
-def _is_numbered_like(address: Address, outline: Outline, strictly: bool = False) -> bool:
-    """Whether a label that the document lacks could have been its own. "Article 5" in a manual could not."""
-    levels = address.stem.number
-    if not levels:
+def _could_be_own(citation: Citation, outline: Outline) -> bool:
+    """Whether a label that the document lacks is of its own sort. "Article 5" in a manual is another document's."""
+    if any(not outline.find(address_of(label)) for label in citation.within):
         return False
-    if len(levels) > 1:
-        return outline.has(levels[:1]) or (not strictly and len(levels) in outline.depths and levels[0].isdecimal())
-    if address.noun:
-        return address.noun in outline.nouns and (address.noun == "article" or _is_close(levels[0], outline))
-    return _is_close(levels[0], outline)
-
-
-def _is_close(number: str, outline: Outline) -> bool:
-    """Part 6 of a manual of five parts is a dead reference; Part 21 is another document."""
-    return number.isdecimal() and any(outline.has((str(int(number) - step),)) for step in range(-1, 5))
-
-
-def _outside(citation: Citation, outline: Outline) -> bool:
-    """Whether it is placed in a container that this document lacks: "point 3 of Annex V"."""
-    return any(not outline.find(address_of(label)) for label in citation.within)
+    noun, levels = address_of(citation.places[0].label).stem
+    if not levels or not outline.nouns:
+        return False
+    if citation.own:
+        return True
+    if noun == "article" or (noun and not levels[0].isdecimal()):
+        return noun in outline.nouns
+    if len(levels) > 1 and not ({len(levels), max(len(levels) - 1, 2)} & outline.depths):
+        return False
+    if not levels[0].isdecimal():
+        return outline.has(Address(noun, levels[:1]))
+    # Part 6 of a manual of five parts is a dead reference; Part 21 is another document.
+    reach = range(-1, 5) if len(levels) == 1 else range(-1, 10)
+    return any(outline.has(Address(noun, (str(int(levels[0]) - step),))) for step in reach)

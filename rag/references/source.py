@@ -1,80 +1,138 @@
-"""What the citing document alone tells about its citations: which are none, and which mean the document itself."""
+"""A document's citations, with what its own outline tells about them: which are none, and which stay at home."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from rag.documents.structure import SectionKind
-from rag.references.address import CONTAINERS
+from rag.references.address import CONTAINERS, address_of
 from rag.references.citation import Citation, Cue
-from rag.references.library import name_words
-from rag.references.outline import Outline
+from rag.references.extractor import ReferenceExtractor
+from rag.references.library import Book, Words, name_words
+from rag.references.outline import Outline, Scope
 
-_THIS = re.compile(r"\b(?:[Tt]his|[Tt]hese|[Tt]äm[äa]n?|[Tt]ässä)\s{1,2}([A-Z][\w-]{1,30}(?: [A-Z][\w-]{1,30}){0,3})")
-_SELF_NOUNS = re.compile(r"\b[Tt]his\s(manual|exposition|agreement|contract|document|policy|handbook|standard)\b")
+_THIS = re.compile(r"\b(?:[Tt]his|[Tt]hese|[Tt]ämän?|[Tt]ässä)\s{1,2}([A-Z][\w-]{1,30}(?: [A-Z][\w-]{1,30}){0,3})")
+_THIS_DOCUMENT = re.compile(r"\b[Tt]his\s(manual|exposition|agreement|contract|document|policy|handbook|standard)\b")
 # An exposition is known by the acronym of its sort, whether or not it ever says so.
 _EXPOSITIONS = frozenset({"moe", "came", "mtoe", "poe", "cae"})
 _WORD_OR_NUMBER = re.compile(r"[^\W_]")
-_DIGITS = re.compile(r"\d+")
+_TITLE_FOLLOWS = re.compile(r"[*.:]{0,3}[ \t]{1,3}(?:[-–—] )?\*{0,2}[A-ZÅÄÖ\[]")
+_PAGE_NUMBER = re.compile(r"(?i)\b(?:page|sivu)\b.*")
 _RUNNING_HEADER_REPEATS = 5
 _LINE_LIMIT = 200
+_ENOUGH_TO_JUDGE = 4
 
 
-def citations_in_body(text: str, outline: Outline, citations: list[Citation]) -> list[Citation]:
-    """Leave out headings, contents, amendment logs and running headers, and strike the document's own name."""
-    lines = Counter(_line_pattern(text, citation.start) for citation in citations)
-    own_names = _own_names(text, citations)
+def citations_of(text: str, book: Book) -> list[Citation]:
+    """The citations in a document's body, ready to be resolved."""
+    outline = book.outline
+    if not outline.sections:
+        return []
+    found = ReferenceExtractor().extract(_with_barriers(text, outline))
+    lines = Counter(line for line, _ in {_line_at(text, citation.start) for citation in found})
+    own_names = _own_names(text, found)
     kept = []
-    for citation in citations:
-        could_be_header = citation.noun in CONTAINERS or citation.cue != Cue.WORD or citation.text.isupper()
-        line = _line_pattern(text, citation.start)
-        if could_be_header and line and lines[line] >= _RUNNING_HEADER_REPEATS and _is_header_like(line):
-            continue
-        if not _is_apparatus(text, outline, citation):
-            kept.append(_without_own_name(citation, own_names))
+    for citation in found:
+        citation.text = text[citation.start : citation.end]
+        if not _is_apparatus(text, outline, citation) and not _in_running_header(text, citation, lines):
+            kept.append(_without_own_name(_doubted_if_heading(text, citation), own_names))
+    _mark_foreign(kept, book)
     return kept
 
 
+def _with_barriers(text: str, outline: Outline) -> str:
+    """No citation runs on into the next section's label, as it would in "3 Tools and parts ⏎ 3.1 Calibration"."""
+    pieces, position = [], 0
+    for section in outline.sections:
+        if section.label and section.start > position and text[section.start - 1] == "\n":
+            pieces += [text[position : section.start - 1], "\0"]
+            position = section.start
+    return "".join([*pieces, text[position:]])
+
+
 def _is_apparatus(text: str, outline: Outline, citation: Citation) -> bool:
+    """In a table of contents, in an amendment log, or a section's own label."""
     index = outline.section_at(citation.start)
     if any(outline.sections[n].kind in (SectionKind.CONTENTS, SectionKind.HISTORY) for n in outline.lineage(index)):
         return True
     section = outline.sections[index]
-    in_heading = section.label is not None and citation.start < section.body_start
-    return in_heading and not _WORD_OR_NUMBER.search(text, section.start, citation.start)
+    if section.label is None or citation.start >= section.body_start:
+        return False
+    if section.kind == SectionKind.ROW and citation.start < section.start + len(section.label):
+        return True
+    return not _WORD_OR_NUMBER.search(text, section.start, citation.start)
 
 
-def _line_pattern(text: str, offset: int) -> str:
-    """The line at `offset` without its page numbers; empty if it is too long for a header."""
+def _line_at(text: str, offset: int) -> tuple[str, int]:
+    """The line without its page number, and where it starts. It is empty if too long for a header."""
     start = text.rfind("\n", max(0, offset - _LINE_LIMIT), offset)
     end = text.find("\n", offset, offset + _LINE_LIMIT)
-    if start < 0 or end < 0:
-        return ""
-    line = text[start:end].strip()
-    return _DIGITS.sub("0", line) if re.search(r"(?i)\b(page|sivu)\b", line) else line
+    return ("" if start < 0 or end < 0 else _PAGE_NUMBER.sub("", text[start:end]).strip()), start
 
 
-def _is_header_like(line: str) -> bool:
-    return not line.endswith((".", ";", ",", ":"))
+def _in_running_header(text: str, citation: Citation, lines: Counter[str]) -> bool:
+    if citation.noun not in CONTAINERS and citation.cue == Cue.WORD and not citation.text.isupper():
+        return False
+    if citation.series and citation.noun != "part":
+        return False
+    line, _ = _line_at(text, citation.start)
+    return bool(line) and lines[line] >= _RUNNING_HEADER_REPEATS and not line.endswith((".", ";", ",", ":"))
 
 
-def _own_names(text: str, citations: list[Citation]) -> set[tuple[str, ...]]:
-    names = {name_words(name) for pattern in (_THIS, _SELF_NOUNS) for name in pattern.findall(text)}
+def _doubted_if_heading(text: str, citation: Citation) -> Citation:
+    """A form or a specimen repeats headings, "PART 2 Maintenance procedures", that are no section of this document."""
+    opens_line = text[max(0, citation.start - 6) : citation.start].rstrip(" *#")[-1:] in ("\n", "|")
+    if not citation.series and (opens_line or citation.text.isupper()) and _TITLE_FOLLOWS.match(text, citation.end):
+        citation.cue = Cue.NONE
+    return citation
+
+
+def _own_names(text: str, citations: list[Citation]) -> set[Words]:
+    names = {name_words(name) for pattern in (_THIS, _THIS_DOCUMENT) for name in pattern.findall(text)}
     acronyms = Counter(name.text.rpartition(" ")[2].lower() for c in citations for name in c.names if name.before)
     expositions = [acronym for acronym, _ in acronyms.most_common() if acronym in _EXPOSITIONS]
-    if expositions and not any(name in names for name in ((acronym,) for acronym in _EXPOSITIONS)):
+    if expositions and not any((acronym,) in names for acronym in _EXPOSITIONS):
         names.add((expositions[0],))
-    return names - {()}
+    # "this Regulation" does not make every other regulation this one.
+    return names - {(), ("regulation",), ("directive",), ("annex",), ("act",), ("part",)}
 
 
-def _without_own_name(citation: Citation, own_names: set[tuple[str, ...]]) -> Citation:
-    """ "MOE 2.18" and "section 4 of the Agreement" stay at home in a document that says "this MOE", "this Agreement"."""
+def _without_own_name(citation: Citation, own_names: set[Words]) -> Citation:
+    """In a document that says "this MOE" or "this Agreement", "MOE 2.18" and "clause 4 of the Agreement" are its own."""
     for name in citation.names:
         words = name_words(name.text)
         if name.before:
             mine = words[-1:] in own_names and (len(words) == 1 or name.text.rpartition(" ")[2].isupper())
         else:
-            mine = words in own_names or (words[:1] in own_names and words[1:2] in (("of",), ("for",), ("in",)))
+            mine = words in own_names or (
+                words[:1] in own_names and name.text.split()[1:2] in (["in"], ["for"], ["and"])
+            )
         if mine and name.certain and not citation.series:
-            return replace(citation, names=(), own="document", last_named=None)
+            return replace(citation, names=(), own="document", likely=())
     return citation
+
+
+def _mark_foreign(citations: list[Citation], book: Book) -> None:
+    """Guidance on a rulebook cites "Rule 7.2.1", and a judgment "Article 15", without naming the book each time.
+
+    Where most citations of a sort find nothing at home, the few that happen to are not the document's own either.
+    """
+    sorts = defaultdict(list)
+    for citation in citations:
+        named = citation.series or any(name.certain for name in citation.names)
+        if citation.cue == Cue.WORD and not (named or citation.own or citation.relative or citation.within):
+            sorts[citation.noun, "." in citation.places[0].label].append(citation)
+    outline = book.outline
+    for (noun, dotted), alike in sorts.items():
+        if noun == "article":
+            foreign = "article" not in outline.nouns and book.kind != "regulation"
+        elif book.kind == "litigation":
+            foreign = noun != "paragraph" and noun not in outline.nouns and not dotted
+        elif noun == "rule" or (noun == "section" and not dotted):
+            scopes = (Scope(near=outline.containers_at(citation.start)) for citation in alike)
+            at_home = sum(bool(outline.find(address_of(c.labels[0]), s)) for c, s in zip(alike, scopes, strict=True))
+            foreign = len(alike) >= _ENOUGH_TO_JUDGE and at_home < len(alike) / 2 and any(c.likely for c in alike)
+        else:
+            foreign = False
+        for citation in alike:
+            citation.foreign = foreign

@@ -26,7 +26,7 @@ _FINNISH_POINTER = re.compile(r"(?::n)? (?:\w{1,20} )?muka(?:an|i\w{2,7})\b")
 _FORM_NUMBER = re.compile(r"\d{1,3}\.\d{1,3}-\d{1,3}(?!\.?\d)")  # "3.1-3"; a short range has three levels or a noun
 _ADDRESS = re.compile(r"\d{3}(?:\.\d{1,3}){3}")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2}")
-_GOES_ON = re.compile(r" ?[a-zåäö]|[,;)]|\.(?: ?\n|$)")
+_GOES_ON = re.compile(r" ?[a-zåäö]|[,;)]|\.(?: ?[\n\0]|$)")
 
 
 def find(text: str) -> Iterator[Citation]:
@@ -40,7 +40,7 @@ def find(text: str) -> Iterator[Citation]:
         if not places or _OTHER_NUMBER.search(before) or _FORM_NUMBER.match(text, start) or _ADDRESS.match(text, start):
             continue
         # A number that opens a line or a cell is a heading or a value, unless a sentence goes on after it.
-        opens_line = before.rstrip(" #>•-")[-1:] in ("\n", "|", "\t") or text.startswith("|", end)
+        opens_line = before.rstrip(" #>•-")[-1:] in ("\n", "\0", "|", "\t") or text.startswith("|", end)
         if opens_line and not _GOES_ON.match(text, end):
             continue
         in_brackets = before.endswith("(") and text.startswith(")", end)

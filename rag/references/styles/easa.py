@@ -11,7 +11,7 @@ from rag.references.labels import label_key
 _POINT = re.compile(
     rf"(?<![\w.])(?:(?P<guidance>AMC|GM) ?(?P<serial>\d{{1,2}}(?!\d|\.[A-Z]))?(?:{GAP}to)?{GAP}?)?"
     rf"(?:(?i:points?|parts?|paragraphs?|kohda\w{{1,4}}|koht\w{{1,4}})(?:-|{GAP}))?"
-    r"(?:(?P<series>(?:\d{2,3}|[A-Z]{1,4})\.[AB])(?:\.\n?| )?|(?P<lettered>[A-Z]{2,4}(?:\.[A-Z]{1,5}){1,3}|FCL)\.(?=\d{3}))"
+    r"(?:(?P<series>\d{2,3}\.[ABab]|[A-Z]{1,4}\.[AB])(?:\.\n?| )?|(?P<lettered>[A-Z]{2,4}(?:\.[A-Z]{1,5}){1,3}|FCL)\.(?=\d{3}))"
     r"(?P<number>\d{1,4}(?:[A-Z](?![a-z]))?)(?!\d|\.\d)"
 )
 _BRACKETED = re.compile(rf"(?P<joint> ?|,? ?\n?(?:and|or|ja|&)? ?\n?|[;+/]| ?- ?| ?\n?to ?\n?)(?P<item>{ITEM})")
@@ -42,11 +42,13 @@ def find(text: str) -> Iterator[Citation]:
         end = part.end() + (part[0].startswith("Annex") and text.startswith(")", part.end()))
         label = f"Part-{part['part']}"
         name = Name(label, before=True, certain=True)
-        yield Citation(part.start(), end, (Place(label),), "part", names=(name,), series=part["part"].lower())
+        yield Citation(
+            part.start(), end, (Place(label),), "part", names=(name,), series=label.lower().replace("-", " ")
+        )
 
 
 def _read_point(point: re.Match[str]) -> Citation:
-    series = point["series"] or point["lettered"]
+    series = (point["series"] or point["lettered"]).upper()
     stem = f"{series}.{point['number']}"
     if point["guidance"]:
         stem = f"{point['guidance']}{point['serial'] or ''} {stem}"
