@@ -8,17 +8,22 @@ from dataclasses import replace
 from rag.references.citation import Citation, Name, Place
 from rag.references.grammar import GAP
 from rag.references.nesting import as_items
-from rag.references.qualifiers import DOCUMENT_NOUN, IS_DOCUMENT_NOUN
+from rag.references.qualifiers import DOCUMENT_NOUN
 
-_THAT = re.compile(rf"{GAP}(?:thereof|of{GAP}(?:that|those|the same|the said){GAP}(?i:({DOCUMENT_NOUN})))\b")
+_THAT = re.compile(
+    rf"{GAP}(?:thereof|of{GAP}(?:that|those|the same|the said){GAP}(?i:({DOCUMENT_NOUN}))"
+    rf"|of the (regulation|directive)(?! (?:of|on)\b))\b"
+)
 _SHORT_NAME = re.compile(r"[‘“\"](?:the )?(?P<short>[A-Z][\w -]{1,40})[’”\"]\)")
 _NUMBERED_ACT = re.compile(r"(?:Regulation|Directive|Decision)(?: \(E[UC]\))?(?: No)? \d{1,4}/\d{1,4}")
+_MENTION = re.compile(rf"{_NUMBERED_ACT.pattern}|\b[A-Z]{{3,8}}\b")
 _QUOTE_OPENS = re.compile(r":\s{1,3}[‘“]")
 _QUOTE_CLOSES = re.compile(r"[’”][.;]?(?:[ \t]{0,3}[\n\0]|$)")
 _LEADS_TO_QUOTE = 400
 _LONGEST_QUOTE = 12_000
 _STILL_IN_MIND = 3000
 _MOST_NAMED = 2
+_MENTIONS_IN_MIND = 30
 
 
 def read_context(text: str, citations: list[Citation]) -> None:
@@ -33,21 +38,41 @@ def _named(citation: Citation) -> Name | None:
 
 
 def _refer_back(text: str, citations: list[Citation]) -> None:
-    last: Name | None = None
-    by_sort: dict[str, Name] = {}  # the last regulation, directive, ... that was named
+    """Takes "thereof" for the document last mentioned, and "that directive" for the last that can be a directive."""
+    mentions = _mentions(text, citations)
+    starts = [start for start, _ in mentions]
     for citation in citations:
-        if citation.relative or citation.series:
+        that = None if citation.relative or citation.series else _THAT.match(text, citation.end)
+        if that is None:
             continue
-        if that := _THAT.match(text, citation.end):
-            sort = (that[1] or "").lower()
-            # An acronym, such as GDPR, may be of any sort.
-            meant = (
-                last if last and not IS_DOCUMENT_NOUN.search(last.text) else by_sort.get(sort, None if sort else last)
-            )
-            citation.names = (meant or by_sort.get("") or Name(f"that {sort}", before=False, certain=True),)
-        if (named := _named(citation)) and citation.noun != "paragraph":
-            last, noun = named, IS_DOCUMENT_NOUN.search(named.text)
-            by_sort[noun[0].lower() if noun else ""] = named
+        sort = (that[1] or that[2] or "").lower()
+        upto = bisect_left(starts, citation.start)
+        earlier = [name for _, name in reversed(mentions[max(0, upto - _MENTIONS_IN_MIND) : upto])]
+        # An acronym, such as GDPR, may be of any sort, but those of the treaties end in EU.
+        fitting = (n for n in earlier if sort in n.text.lower() or (n.text.isupper() and not n.text.endswith("EU")))
+        citation.names = (next(fitting, Name(f"that {sort or 'document'}", before=False, certain=True)),)
+
+
+def _mentions(text: str, citations: list[Citation]) -> list[tuple[int, Name]]:
+    """Where documents are named, beside a citation or not."""
+    if not any(_THAT.match(text, citation.end) for citation in citations):
+        return []
+    found = {
+        citation.end: replace(named, text=_short(named))
+        for citation in citations
+        if citation.noun != "paragraph" and (named := _named(citation)) and not _THAT.match(text, citation.end)
+    }
+    acronyms = {name.text for name in found.values() if name.text.isupper()}
+    for mention in _MENTION.finditer(text):
+        if not mention[0].isupper() or mention[0] in acronyms:
+            found[mention.end()] = Name(mention[0], before=False, certain=True)
+    return sorted(found.items(), key=lambda mention: mention[0])
+
+
+def _short(name: Name) -> str:
+    """The acronym that meets the citation, if there is one, and else all the words."""
+    word = name.text.replace(",", "").split()[-1 if name.before else 0]
+    return word if word.isupper() and word.isalpha() else name.text
 
 
 def _enter_quotations(text: str, citations: list[Citation]) -> None:
@@ -61,13 +86,16 @@ def _enter_quotations(text: str, citations: list[Citation]) -> None:
             continue
         closing = _QUOTE_CLOSES.search(text, opening.end(), opening.end() + _LONGEST_QUOTE)
         closed = closing.end() if closing else opening.end()
-        outer = citations[quoted]
+        named = citations[quoted]
+        # "In Chapter II of the GDPR, Article 5 provides:"
+        outer = next((citations[n] for n in reversed(lead) if n >= quoted and citations[n].noun == "article"), named)
         provision = outer.places[0].label.partition("(")[0]
         for n in range(quoted + 1, bisect_left(starts, closed)):
             inner = citations[n]
-            if _named(inner) or inner.series:
+            # With a capital, a "Paragraph" is a section of some national law.
+            if _named(inner) or inner.series or text.startswith("Paragraph", inner.start):
                 continue
-            citations[n] = replace(inner, names=outer.names, own="")
+            citations[n] = replace(inner, names=named.names, own="")
             if inner.relative and inner.places[0].label[0] != "(" and outer.noun in ("article", "section", "rule"):
                 places = (
                     Place(provision + as_items(p.label), p.last and provision + as_items(p.last)) for p in inner.places
@@ -96,9 +124,7 @@ def _note_likely_documents(citations: list[Citation]) -> None:
     spelled: dict[str, Name] = {}
     for citation in citations:
         if (named := _named(citation)) and not citation.series and citation.noun != "paragraph":
-            words = named.text.replace(",", "").split()
-            acronym = words[-1] if named.before else words[0]
-            key = acronym if acronym.isupper() else " ".join(words[:3])
+            key = " ".join(_short(named).split()[:3])
             counts[key] += 1
             spelled.setdefault(key, named)
     most_named = tuple(spelled[key] for key, _ in counts.most_common(_MOST_NAMED))

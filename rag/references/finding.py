@@ -42,7 +42,8 @@ def _find_label(label: str, citation: Citation, outline: Outline, scope: Scope) 
     if citation.noun == "guidance":
         return outline.find_guidance(label)
     for address in _readings(label, citation):
-        if found := outline.find(address, scope):
+        found = outline.find(address, scope)
+        if found and not (citation.noun == "paragraph" and outline.sections[found[0]].kind == SectionKind.CONTAINER):
             return found
     *parent, last = label_parts(label) or [""]
     as_item = Address("", (*parent, f"({last})"))

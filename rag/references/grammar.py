@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from rag.references.citation import Citation, Place
-from rag.references.labels import ROMAN_NUMERALS
+from rag.references.labels import ROMAN_NUMERALS, natural_key
 
 GAP = r"(?:[ \t]{1,2}|[ \t]{0,2}\n\n?[ \t]{0,2})"  # a space, or the break of a wrapped line
 NUMBER_END = r"(?![\w%°/]|\.\d)"  # not the start of 4.25, 4.2%, 2016/679 or 1.8.2021
@@ -41,7 +41,7 @@ _GLUED_ITEM = re.compile(r"\.([a-z])(?![\w.])")
 
 def item_class(item: str, path: tuple[str, ...] = ()) -> str:
     """Which sort of list "(b)" is from. "(i)" is a numeral if `path`, the items above it, has a letter already."""
-    mark = item.strip("()")
+    mark = item[1 : item.index(")")]
     if mark[0].isdigit():
         return "number"
     if mark.isupper():
@@ -134,6 +134,8 @@ class ListGrammar:
             return None
         if _starts_new_line_of_list(text, joint, member.end):
             return None
+        if joint["range"] and natural_key(member.label) <= natural_key(previous.label):
+            return None  # "Rule 14d-9"
         return member, bool(joint["range"])
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rag.references.address import CONTAINERS
 from rag.references.citation import Citation, Cue, Place
-from rag.references.grammar import GAP, MAX_LIST_LENGTH
+from rag.references.grammar import GAP, MAX_LIST_LENGTH, item_class
 from rag.references.labels import POINT
 
 _ORDINAL = rf"(?:of{GAP}the{GAP}(?:first|second|third|fourth|last){GAP}(?:sub)?(?:paragraph|sentence){GAP})?"
@@ -49,7 +49,9 @@ def nest(text: str, citations: list[Citation]) -> list[Citation]:
 def _after(outer: Citation, inner: Citation) -> Citation | None:
     """ "Article 113(3), point (a)" and "Annex II, Section 3", but not the list "Part-M, Part-145"."""
     is_list = inner.noun == outer.noun or inner.series or (inner.noun == "annex" and outer.noun != "part")
-    return None if is_list and not (inner.relative and outer.relative) else _place_inside(inner, outer)
+    if inner.relative and outer.relative:  # "paragraph 1, point (a)", but not "point (g), point (h)"
+        is_list = item_class(as_items(inner.labels[0])) == item_class(as_items(outer.labels[0]))
+    return None if is_list else _place_inside(inner, outer)
 
 
 def _place_inside(inner: Citation, outer: Citation) -> Citation | None:

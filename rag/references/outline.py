@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rag.documents.structure import Section, SectionKind
@@ -105,6 +106,21 @@ class Outline:
             found.append(index)
             index = self.sections[index].parent
         return found
+
+    def subtree_end(self, index: int) -> int:
+        return self._subtree_ends[index]
+
+    @cached_property
+    def _subtree_ends(self) -> list[int]:
+        ends = [section.end for section in self.sections]
+        for index in reversed(range(len(ends))):
+            if (parent := self.sections[index].parent) is not None:
+                ends[parent] = max(ends[parent], ends[index])
+        return ends
+
+    def is_listing(self, index: int) -> bool:
+        """Whether a section is, or lies in, a table of contents or an amendment log."""
+        return any(self.sections[n].kind in (SectionKind.CONTENTS, SectionKind.HISTORY) for n in self.lineage(index))
 
     def containers_at(self, offset: int) -> tuple[Container, ...]:
         return self._containers[self.section_at(offset)] if self.sections else ()

@@ -13,12 +13,12 @@ DOCUMENT_NOUN = (
 _TITLE = r"(?: \([A-Z][^()\n]{1,80}\)|,? \(?inclusive\)?,?)?"
 _THIS = re.compile(rf"{_TITLE},?{GAP}(?:(?:of|in|to){GAP}(?:this|these|the present){GAP}(\w+)|(above|below|hereof)\b)")
 _WORD = r"[\w(][\w()/.&'’-]{0,40}"
-_NAME_WORD = r"(?:[A-Z\d(][\w()/&'’-]{0,40}|and|of|for|on|in|the|&|-)"
+_NAME_WORD = r"(?:\(?[A-Z\d][\w()/&'’-]{0,40}|and|of|for|on|in|the|&|-)"
 _AFTER = re.compile(
     rf"{_TITLE}(?:,?{GAP}(?P<word>of|in|under|to|from){GAP}\[?(?:the{GAP})?\[?| \(?(?=[A-Z]{{2,6}}\b))"
     rf"(?P<name>[‘“\"]?(?:[A-Z][\w()/&'’-]{{0,40}}(?:,?\s{{1,2}}{_NAME_WORD}){{0,16}}|(?P<plain>{_WORD}(?: {_WORD}){{0,2}})))"
 )
-IS_DOCUMENT_NOUN = re.compile(rf"\b{DOCUMENT_NOUN}\b", re.IGNORECASE)
+_IS_DOCUMENT_NOUN = re.compile(rf"\b{DOCUMENT_NOUN}\b", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"\b[A-Z][\w/&'’-]{{0,40}}(?:(?: {_NAME_WORD}){{0,9}})(?::n|\.n)?(?P<joint>,? | ?\n)$")
 _CERTAIN_ENDING = re.compile(
     rf"(?:\b[A-Z]{{2,6}}|\b(?=[A-Z])(?i:{DOCUMENT_NOUN})(?: \d{{4}})?|\d/\d{{1,4}}|[A-Z] \d{{3,5}})$"
@@ -31,7 +31,7 @@ _FINNISH_ACT = re.compile(
 # "judgment of 16 July 2020, C-311/18, EU:C:2020:559, paragraph 172"
 _OTHER_JUDGMENT = re.compile(r"(?:(?P<case>[CT]-\d{1,4}/\d\d)[^()\n]{0,40})?(?P<ecli>EU:[CT]:\d{4}:\d{1,4})\)?, $")
 _SAME_LIST = re.compile(rf"{_TITLE}(?:,?{GAP}(?:and/or|and|or|to|ja){GAP}|,{GAP})")
-_SHORT_NAME = re.compile(r' ?\(?(?:the )?[‘“"]([A-Z]{2,8})[’”"]\)')
+_SHORT_NAME = re.compile(r'\((?:the )?[‘“"]?([A-Z]{3,8})[’”"]?\)')
 _LOOK_BACK = 120
 
 
@@ -74,18 +74,18 @@ def _read_after(text: str, citation: Citation) -> None:
         citation.names = ()
     elif (not citation.series or citation.series.isdecimal()) and (after := _AFTER.match(text, citation.end)):
         name = " ".join(after["name"].split())
-        if after["plain"] and not (IS_DOCUMENT_NOUN.search(name) or any(map(str.isdigit, name))):
+        if after["plain"] and not (_IS_DOCUMENT_NOUN.search(name) or any(map(str.isdigit, name))):
             return
-        named = bool(IS_DOCUMENT_NOUN.search(name)) or not after["plain"]
+        named = bool(_IS_DOCUMENT_NOUN.search(name)) or not after["plain"]
         certain = (
             named and after["word"] == "of" and citation.cue == Cue.WORD and not name.startswith(("that", "those"))
         )
         certain |= after["word"] is None and citation.noun == "article"  # "Article 267 TFEU"
         certain |= (
-            after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(IS_DOCUMENT_NOUN.search(name))
+            after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(_IS_DOCUMENT_NOUN.search(name))
         )
         citation.names = (Name(name, before=False, certain=certain), *citation.names)
-        if certain and (short := _SHORT_NAME.match(text, after.end())):
+        if certain and (short := _SHORT_NAME.search(text, after.start("name"), after.end() + 18)):
             citation.names += (Name(short[1], before=False, certain=True),)
 
 

@@ -1,6 +1,6 @@
 """The third stage: decide which document a citation means, and look it up there. Nothing is matched by similarity."""
 
-from rag.references.address import Address, address_of
+from rag.references.address import CONTAINERS, Address, address_of
 from rag.references.citation import Citation, Cue
 from rag.references.finding import find_in_book
 from rag.references.library import Book, Library
@@ -77,7 +77,9 @@ def _in_likely(citation: Citation, source: Book, library: Library) -> Resolution
         books = [book for book in library.named(name) if book is not source]
         if not books:
             return None
-        if not (result := _in_named(citation, books, source)).missing:
+        noun = address_of(citation.labels[0]).noun
+        result = _in_named(citation, books, source)
+        if result.status == Status.RESOLVED and (noun not in CONTAINERS or noun in books[0].outline.nouns):
             return result
     return None
 
@@ -105,8 +107,10 @@ def _could_be_own(citation: Citation, outline: Outline) -> bool:
         return False
     if citation.own:
         return True
-    if noun == "article" or (noun and not levels[0].isdecimal()):
+    if noun == "article":
         return noun in outline.nouns
+    if len(levels) == 1 and len(levels[0]) == 1 and levels[0].isalpha():  # Appendix C, after Appendix B
+        return outline.has(Address(noun, (chr(ord(levels[0]) - 1),)))
     if len(levels) > 1 and not ({len(levels), max(len(levels) - 1, 2)} & outline.depths):
         return False
     if not levels[0].isdecimal():

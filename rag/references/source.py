@@ -7,6 +7,7 @@ from dataclasses import replace
 from rag.documents.structure import SectionKind
 from rag.references.address import CONTAINERS, address_of
 from rag.references.citation import Citation, Cue
+from rag.references.doubts import doubt_where_outline_is_short
 from rag.references.extractor import ReferenceExtractor
 from rag.references.library import Book, Words, name_words
 from rag.references.outline import Outline, Scope
@@ -16,7 +17,6 @@ _THIS_DOCUMENT = re.compile(r"\b[Tt]his\s(manual|exposition|agreement|contract|d
 # An exposition is known by the acronym of its sort, whether or not it ever says so.
 _EXPOSITIONS = frozenset({"moe", "came", "mtoe", "poe", "cae"})
 _WORD_OR_NUMBER = re.compile(r"[^\W_]")
-_TITLE_FOLLOWS = re.compile(r"[*.:]{0,3}[ \t]{1,3}(?:[-–—] )?\*{0,2}[A-ZÅÄÖ\[]")
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|sivu)\b.*")
 _RUNNING_HEADER_REPEATS = 5
 _LINE_LIMIT = 200
@@ -35,8 +35,9 @@ def citations_of(text: str, book: Book) -> list[Citation]:
     for citation in found:
         citation.text = text[citation.start : citation.end]
         if not _is_apparatus(text, outline, citation) and not _in_running_header(text, citation, lines):
-            kept.append(_without_own_name(_doubted_if_heading(text, citation), own_names))
+            kept.append(_without_own_name(citation, own_names))
     _mark_foreign(kept, book)
+    doubt_where_outline_is_short(text, outline, kept)
     return kept
 
 
@@ -47,19 +48,20 @@ def _with_barriers(text: str, outline: Outline) -> str:
         if section.label and section.start > position and text[section.start - 1] == "\n":
             pieces += [text[position : section.start - 1], "\0"]
             position = section.start
+        if section.kind == SectionKind.ROW and section.label and text.startswith(section.label, section.start):
+            pieces += [text[position : section.start], "\0" * len(section.label)]  # an id is no citation, nor a name
+            position = section.start + len(section.label)
     return "".join([*pieces, text[position:]])
 
 
 def _is_apparatus(text: str, outline: Outline, citation: Citation) -> bool:
     """In a table of contents, in an amendment log, or a section's own label."""
     index = outline.section_at(citation.start)
-    if any(outline.sections[n].kind in (SectionKind.CONTENTS, SectionKind.HISTORY) for n in outline.lineage(index)):
+    if outline.is_listing(index):
         return True
     section = outline.sections[index]
     if section.label is None or citation.start >= section.body_start:
         return False
-    if section.kind == SectionKind.ROW and citation.start < section.start + len(section.label):
-        return True
     return not _WORD_OR_NUMBER.search(text, section.start, citation.start)
 
 
@@ -77,14 +79,6 @@ def _in_running_header(text: str, citation: Citation, lines: Counter[str]) -> bo
         return False
     line, _ = _line_at(text, citation.start)
     return bool(line) and lines[line] >= _RUNNING_HEADER_REPEATS and not line.endswith((".", ";", ",", ":"))
-
-
-def _doubted_if_heading(text: str, citation: Citation) -> Citation:
-    """A form or a specimen repeats headings, "PART 2 Maintenance procedures", that are no section of this document."""
-    opens_line = text[max(0, citation.start - 6) : citation.start].rstrip(" *#")[-1:] in ("\n", "|")
-    if not citation.series and (opens_line or citation.text.isupper()) and _TITLE_FOLLOWS.match(text, citation.end):
-        citation.cue = Cue.NONE
-    return citation
 
 
 def _own_names(text: str, citations: list[Citation]) -> set[Words]:
@@ -115,7 +109,7 @@ def _without_own_name(citation: Citation, own_names: set[Words]) -> Citation:
 def _mark_foreign(citations: list[Citation], book: Book) -> None:
     """Guidance on a rulebook cites "Rule 7.2.1", and a judgment "Article 15", without naming the book each time.
 
-    Where most citations of a sort find nothing at home, the few that happen to are not the document's own either.
+    Where many citations of a sort find nothing at home, the few that happen to are not the document's own either.
     """
     sorts = defaultdict(list)
     for citation in citations:
@@ -131,7 +125,7 @@ def _mark_foreign(citations: list[Citation], book: Book) -> None:
         elif noun == "rule" or (noun == "section" and not dotted):
             scopes = (Scope(near=outline.containers_at(citation.start)) for citation in alike)
             at_home = sum(bool(outline.find(address_of(c.labels[0]), s)) for c, s in zip(alike, scopes, strict=True))
-            foreign = len(alike) >= _ENOUGH_TO_JUDGE and at_home < len(alike) / 2 and any(c.likely for c in alike)
+            foreign = len(alike) - at_home >= max(_ENOUGH_TO_JUDGE, len(alike) / 4) and any(c.likely for c in alike)
         else:
             foreign = False
         for citation in alike:

@@ -85,7 +85,7 @@ def _read_items(text: str, position: int, stem: str) -> tuple[list[Place], int]:
         joint, item = found["joint"], f"({found['item'].strip('()')})"
         sibling = next_in_list(path, item)
         if not joint.strip() and _descends(path, item, spaced=bool(joint)):
-            path = (*path, item)
+            path = (*path, *_run_together(item))
             places[-1] = (
                 Place(places[-1].label, stem + "".join(path)) if places[-1].last else Place(stem + "".join(path))
             )
@@ -114,6 +114,12 @@ def _next_item(text: str, position: int, path: tuple[str, ...]) -> re.Match[str]
         return None if is_article else letter
     number = _PLAIN_NUMBER.match(text, position) if path else None
     return None if number is None or UNIT.match(text, number.end()) else number
+
+
+def _run_together(item: str) -> list[str]:
+    """Takes "(1i)" for (1)(i)."""
+    both = re.fullmatch(r"\((\d+)([iv])\)", item)
+    return [f"({part})" for part in both.groups()] if both else [item]
 
 
 def _descends(path: tuple[str, ...], item: str, spaced: bool) -> bool:

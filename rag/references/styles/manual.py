@@ -23,5 +23,7 @@ def find(text: str) -> Iterator[Citation]:
         yield from _LIST.after(cue, "section")
     for cue in _CONTAINER.finditer(text):
         word = cue["word"].lower()
+        if word == "parts" and "\n" in cue[0]:
+            continue  # spare parts, at the end of a heading
         noun = _NOUNS.get(word[:2]) or _NOUNS[word[:4]]
         yield from _LIST.after(cue, noun, prefix=f"{noun.title()} ")
