@@ -72,6 +72,8 @@ _RULES = [
     _Rule(
         "SECRET", r"\b(?:sk|pk|rk|gsk|xai|gh[pousr]|github_pat|glpat|xox[abprs]|hf|fck?)[-_][\w-]{16,}", _looks_random
     ),
+    # The lines of a key whose header fell in another chunk.
+    _Rule("SECRET", r"(?<![\w+/])[A-Za-z0-9+/]{64,}={0,2}", lambda text: _looks_random(text) and text.count("/") < 7),
     _Rule("SECRET", r"\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35})"),
     _Rule("SECRET", r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
     _Rule("SECRET", r"\bBearer +(?P<value>[\w.~+/=-]{15,}[\w=])", _looks_random),

@@ -9,6 +9,17 @@ from rag.inference.remote.identifiers import find_identifiers
 _NAME = r"(?:SECRET|EMAIL|ACCOUNT|CARD|ID|PHONE)_\d+"
 _PLACEHOLDER = re.compile(rf"<({_NAME})>|\b({_NAME})\b")  # models sometimes drop the brackets
 _UNFINISHED = re.compile(r"(?:<|<?\b[A-Z]{1,7}(?:_\d*)?)\Z")
+_LONGEST_IDENTIFIER = 300  # characters, private keys aside
+
+
+def excerpt(text: str, start: int, end: int) -> str:
+    """A slice for a prompt, widened so as not to halve an identifier, which masking would then not recognise."""
+    offset = max(0, start - _LONGEST_IDENTIFIER)
+    for identifier in find_identifiers(text[offset : end + _LONGEST_IDENTIFIER]):
+        first, last = offset + identifier.start, offset + identifier.end
+        if first < end and start < last:
+            start, end = min(start, first), max(end, last)
+    return text[start:end]
 
 
 class Mask:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from rag.inference.remote.masking import Mask
+from rag.inference.remote.masking import Mask, excerpt
 from tests.scripted_model import Reply
 
 # Made up, and joined from parts so that secret scanners leave this file alone.
@@ -100,3 +100,8 @@ def test_nothing_secret_is_sent_or_stored_and_replies_are_whole(ask, stream, mod
     for request in model_server.requests:
         assert request.text.startswith("Under 145.A.30 tell <EMAIL_1>, or <EMAIL_1> again: <SECRET_1>")
     assert project.model_replies.get().text == "Tell EMAIL_1."
+
+
+def test_an_excerpt_does_not_halve_an_identifier():
+    text = "Ring +358 40 123 4567 or write to ada@example.org today"
+    assert excerpt(text, 14, 38) == "+358 40 123 4567 or write to ada@example.org"
