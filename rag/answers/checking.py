@@ -1,0 +1,125 @@
+"""Checks each sentence of a generated answer against the sources that it cites."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rag.answers.answer import Answer, AnswerStatus, Citation, Source
+from rag.answers.claims import Claim, read_claims
+from rag.answers.quotes import find_quote
+from rag.answers.wording import changes_force, is_negated, new_figures, shared_terms
+from rag.documents import detect_language, sentence_spans
+from rag.inference.entailment import CONTRADICTION, ENTAILMENT, get_entailment_model
+from rag.inference.errors import BadReply, ModelError
+
+UNSUPPORTED = "[unsupported]"
+
+_LIKELY = 0.5
+_RELATED = 0.3  # the share of a sentence's words that its evidence must have, unless it entails the sentence
+_CLOSING_STOP = re.compile(r"[.!?。;,]*\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class _Evidence:
+    source: Source
+    citation: Citation
+    sentences: str  # the whole sentences that the quote is from: a fragment may have lost its "not"
+    quoted: bool  # False if the model gave only the source's number, and the words were looked for here
+
+
+def checked_answer(reply: str, sources: Sequence[Source]) -> Answer:
+    """The reply with only the citations that hold, and a mark on each sentence that is left with none."""
+    claims = read_claims(reply)
+    if not claims:
+        raise BadReply("The language model's reply had no sentence in it.")
+    checker = _Checker(sources, detect_language(" ".join(claim.text for claim in claims)))
+    supports = [checker.citations_for(claim) for claim in claims]
+    warnings = checker.warnings
+    if unsupported := supports.count([]):
+        warnings.append(
+            f"The sources could not be shown to support {unsupported} of the answer's {len(claims)} sentences, "
+            f"which are marked {UNSUPPORTED}."
+        )
+    text = "".join(claim.gap + _marked(claim, support) for claim, support in zip(claims, supports, strict=True))
+    citations = list(dict.fromkeys(citation for support in supports for citation in support))
+    return Answer(text.strip(), AnswerStatus.GENERATED, citations, warnings)
+
+
+def _marked(claim: Claim, citations: list[Citation]) -> str:
+    marks = "".join(dict.fromkeys(f"[{citation.number}]" for citation in citations)) or UNSUPPORTED
+    return _CLOSING_STOP.sub(lambda stop: f" {marks}{stop[0]}", claim.text, count=1)
+
+
+class _Checker:
+    def __init__(self, sources: Sequence[Source], language: str) -> None:
+        self._sources = dict(enumerate(sources, 1))
+        self._language = language
+        self.warnings: list[str] = []
+
+    def citations_for(self, claim: Claim) -> list[Citation]:
+        evidence = [found for number, quote in claim.citations if (found := self._locate(claim, number, quote))]
+        return [each.citation for each in evidence] if evidence and self._supports(evidence, claim) else []
+
+    def _locate(self, claim: Claim, number: int, quote: str | None) -> _Evidence | None:
+        source = self._sources.get(number)
+        if source is None or not (sentences := sentence_spans(source.text)):
+            return None
+        quotes = claim.quotations if quote is None else [quote]
+        if quotes:
+            span = next(
+                filter(None, (_find(source.text, each) for each in sorted(quotes, key=len, reverse=True))), None
+            )
+        else:
+            span = max(sentences, key=lambda each: shared_terms(claim.statement, source.text[slice(*each)]))
+        if span is None:
+            return None
+        around = " ".join(source.text[start:end] for start, end in _with_lead_in(source.text, sentences, span))
+        return _Evidence(source, source.cite(number, *span), around, quoted=bool(quotes))
+
+    def _supports(self, evidence: list[_Evidence], claim: Claim) -> bool:
+        statement = claim.statement
+        premise = " ".join(dict.fromkeys(each.sentences for each in evidence))
+        places = " ".join(f"{each.source.entity} {each.source.section or ''}" for each in evidence)
+        if not all(any(_find(each.source.text, quoted) for each in evidence) for quoted in claim.quotations):
+            return False
+        if statement.split() == premise.split():
+            return True
+        if new_figures(statement, f"{premise} {places}") or changes_force(statement, premise):
+            return False
+        return self._agrees_in_meaning(evidence, premise, statement, shared_terms(statement, f"{premise} {places}"))
+
+    def _agrees_in_meaning(self, evidence: list[_Evidence], premise: str, statement: str, overlap: float) -> bool:
+        """In English the entailment model decides. Elsewhere only a quote can vouch for a sentence."""
+        languages = {each.source.language for each in evidence}
+        # Shared words outweigh the guess at the answer's language, which a short answer can mislead.
+        translated = overlap < _RELATED and self._language not in languages
+        vouched_for = (translated or overlap >= _RELATED) and all(each.quoted for each in evidence)
+        probabilities = self._entailment(premise, statement) if languages == {"en"} else None
+        if probabilities is None:
+            return vouched_for and is_negated(statement) == is_negated(premise)
+        return probabilities[ENTAILMENT] > _LIKELY or (vouched_for and probabilities[CONTRADICTION] < _LIKELY)
+
+    def _entailment(self, premise: str, statement: str) -> list[float] | None:
+        if self.warnings:  # it has failed once already
+            return None
+        try:
+            return get_entailment_model().predict([(premise, statement)])[0].tolist()
+        except ModelError as error:
+            self.warnings.append(f"The answer's quotes and figures were checked, but not its meaning. {error}")
+            return None
+
+
+def _find(text: str, quote: str) -> tuple[int, int] | None:
+    """A writer may put their own comma or full stop inside the closing quotation mark."""
+    return find_quote(text, quote) or find_quote(text, quote.rstrip(".,"))
+
+
+def _with_lead_in(text: str, sentences: list[tuple[int, int]], span: tuple[int, int]) -> list[tuple[int, int]]:
+    """The sentences that a span touches, after the "shall not:" that a list item depends on."""
+    touched = [(start, end) for start, end in sentences if start < span[1] and span[0] < end]
+    for start, end in reversed([each for each in sentences if each[1] <= span[0]]):
+        if text[end - 1] == ":":
+            return [(start, end), *touched]
+        if text[end - 1] == "." and text[start].isupper():
+            break
+    return touched
