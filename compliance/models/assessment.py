@@ -22,6 +22,7 @@ RESULT_NAMES = {
     Result.NOT_REVIEWED: "Not checked",
 }
 RESULTS = [(result.value, name) for result, name in RESULT_NAMES.items()]
+UNDECIDED = (Result.NEEDS_REVIEW, Result.NOT_REVIEWED)
 NOT_CHECKED_YET = "The audit has not reached this requirement."
 
 
@@ -43,6 +44,7 @@ class Step(models.Model):
     share = models.PositiveSmallIntegerField(default=0, help_text="Which of the audit's jobs does it.")
     error = models.TextField(blank=True)
     depends_on = models.JSONField(default=list, blank=True)  # [{"entity_id": ..., "label": ...}]
+    seconds = models.FloatField(default=0, help_text="How long judging it took.")
     finished_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -51,6 +53,8 @@ class Step(models.Model):
 
 class Assessment(Step):
     """One row of the matrix. Across amendments it is known by its requirement's entity and `key`."""
+
+    OF_REQUIREMENT = ("key", "label", "title", "text", "lead_in", "weight", "addressee", "start", "end", "page")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="assessments")
@@ -112,8 +116,7 @@ class Assessment(Step):
 
     def requirement(self) -> Requirement:
         version = self.document.version
-        shared = ("key", "label", "title", "text", "lead_in", "weight", "addressee", "start", "end", "page")
-        fields = {name: getattr(self, name) for name in shared}
+        fields = {name: getattr(self, name) for name in self.OF_REQUIREMENT}
         return Requirement(entity_id=str(version.entity_id), version_id=str(version.id), **fields)
 
 

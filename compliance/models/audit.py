@@ -45,6 +45,8 @@ class Audit(models.Model):
     context_tokens = models.PositiveIntegerField()
     estimated_calls = models.PositiveIntegerField(default=0)
     estimated_tokens = models.PositiveBigIntegerField(default=0)
+    # Found at the start, while the references still lead to the pinned versions. They end as findings.
+    control_defects = models.JSONField(default=list, blank=True, editable=False)
 
     created_by = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -97,7 +99,7 @@ class AuditDocument(models.Model):
         SUPPORTING = "supporting"
 
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="documents")
-    version = models.ForeignKey(Version, models.PROTECT, related_name="audit_documents")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="audit_documents")
     role = models.CharField(max_length=20, choices=Role)
     name = models.CharField(max_length=255, help_text="The entity's name when the audit began.")
 

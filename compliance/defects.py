@@ -1,0 +1,30 @@
+"""What is wrong with a manual, as a plain value, before it is stored as a finding."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rag.models.chunk import text_hash
+
+
+@dataclass(frozen=True)
+class Defect:
+    """Its fields are a `Finding`'s."""
+
+    key: str
+    kind: str
+    flag: str
+    severity_score: int
+    text: str
+    recommendation: str
+    entity: str = ""
+    section: str = ""
+    page: int | None = None
+    requirement: str = ""
+    evidence: list[dict[str, Any]] = field(default_factory=list)
+    trace: list[dict[str, Any]] = field(default_factory=list)
+    assessment_id: Any = None
+
+
+def defect_key(*parts: object) -> str:
+    """Made of what an amendment elsewhere leaves alone: never of offsets, pages or versions."""
+    return text_hash("\n".join(" ".join(str(part).split()) for part in parts))

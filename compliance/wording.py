@@ -1,0 +1,33 @@
+"""How findings, questions and reports put things, so that they all put them alike."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+def place(entity: str, section: str, page: int | None = None) -> str:
+    """Such as "MOE 2.14, page 61"."""
+    name = f"{entity} {section}".strip()
+    return f"{name}, page {page}" if page else name
+
+
+def place_of(passage: Mapping[str, Any]) -> str:
+    """A passage under an unnumbered heading is placed by that heading's title."""
+    title = f"“{shorten(passage['title'], 60)}”" if passage["title"] else ""
+    return place(passage["entity"], passage["section"] or title, passage["page"])
+
+
+def shorten(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0].rstrip(",;:") + " …"
+
+
+def listing(items: Sequence[str], limit: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    items = list(dict.fromkeys(items))
+    if len(items) > limit:
+        items = [*items[: limit - 1], f"{len(items) - limit + 1} more"]
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
