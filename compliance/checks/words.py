@@ -6,6 +6,7 @@ from functools import lru_cache
 import Stemmer
 
 _WORD = re.compile(r"[^\W_]+")
+_LABEL = re.compile(r"(?<![\w.])(?:\w{1,6}\.){1,5}\d\w*|\(\w{1,3}\)")
 _ENGLISH = """a about above accordance after all also an and any applicable appropriate are as at be been before being
 below between both but by can could do does each either etc for from further had has have he her here hereby herein
 hereof hereto hereunder his how if in including into is it its may might more most must neither no nor not of on only
@@ -19,9 +20,14 @@ _STOP_WORDS = {"en": frozenset(_ENGLISH.split()), "fi": frozenset(_FINNISH.split
 _BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e[ds]?|ing|ation(?:s|al)?)$)")
 
 
-def stems(text: str, language: str) -> list[str]:
+def content_words(text: str, language: str) -> list[str]:
+    """In lower case and in order, without labels such as "145.A.30(e)" or the words that every sentence has."""
     stop_words = _STOP_WORDS.get(language, frozenset())
-    return [stem(word, language) for word in _WORD.findall(text.lower()) if len(word) > 1 and word not in stop_words]
+    return [word for word in _WORD.findall(_LABEL.sub(" ", text).lower()) if len(word) > 1 and word not in stop_words]
+
+
+def stems(text: str, language: str) -> list[str]:
+    return [stem(word, language) for word in content_words(text, language)]
 
 
 @lru_cache(maxsize=100_000)

@@ -1,7 +1,7 @@
 """A manual cut into the statements that can be quoted: sentences, list items and table rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from compliance.sources import Source, tidy
@@ -11,9 +11,15 @@ from rag.documents import SectionKind, lead_in, sentence_spans
 LONGEST_PASSAGE = 560  # characters
 LONGEST_LEAD_IN = 260
 LONGEST_QUOTE = 600
+MOST_SENTENCES = 3
 
 _BULLET = re.compile(r"[•▪◦*–—-]\s|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)\s")
 _ENUMERATOR = re.compile(r"(?<=\s)\(?(?:[a-z]|[ivx]{1,4}|\d)\)\s")
+_FORMULA = re.compile(
+    r"[^:]*\b(?:(?:agree|acknowledge|understand)\w*,? (?:\w+ ){0,3}?(?:as follows|the following(?: \w+)?)|following meanings?[^:]*"
+    r"|whereas|witnesseth) ?:",
+    re.IGNORECASE,
+)
 _JOINTS = (_ENUMERATOR, re.compile(r"(?<=[;:] )"), re.compile(r"(?<=, )"), re.compile(r"(?<= )"))
 
 
@@ -44,12 +50,35 @@ def split_passages(source: Source) -> list[Passage]:
     ]
 
 
+def quote(passages: Sequence[Passage], position: int) -> Evidence:
+    """A passage with as much of what stands around it as a short quote has room for. The passage is always whole."""
+    passage = passages[position]
+    start, end = passage.start, passage.end
+    before, after = position - 1, position + 1
+    while True:
+        if _adjoins(passages, after, passage) and passages[after].end - start <= LONGEST_QUOTE:
+            end, after = passages[after].end, after + 1
+        elif _adjoins(passages, before, passage) and end - passages[before].start <= LONGEST_QUOTE:
+            start, before = passages[before].start, before - 1
+        else:
+            break
+        if after - before > MOST_SENTENCES:
+            break
+    return passage.source.evidence(start, end)
+
+
+def _adjoins(passages: Sequence[Passage], position: int, passage: Passage) -> bool:
+    if not 0 <= position < len(passages):
+        return False
+    return passages[position].source is passage.source and passages[position].section == passage.section
+
+
 def _of_section(source: Source, index: int) -> Iterator[Passage]:
     section = source.sections[index]
     offset, body = section.body_start, source.text[section.body_start : section.end]
     if not body.strip() and len(section.title.split()) > 5:  # a one-line clause that was read as a heading
         offset, body = section.start, source.text[section.start : section.end]
-    outer, inner = tidy(lead_in(source.document, index)), ""
+    outer, inner = _useful(lead_in(source.document, index)), ""
     for start, end in sentence_spans(body):
         sentence = body[start:end]
         bullet = _BULLET.match(sentence)
@@ -61,7 +90,14 @@ def _of_section(source: Source, index: int) -> Iterator[Passage]:
                 introduction = _shortened(" ".join(filter(None, (outer, inner, opening))))
                 yield Passage(source, index, offset + start + first, offset + start + last, text, introduction)
         if sentence.endswith(":") and not bullet:
-            inner = tidy(sentence)
+            inner = _useful(sentence)
+        if sentence.endswith("."):
+            outer = ""
+
+
+def _useful(introduction: str) -> str:
+    """ "The parties agree as follows:" adds nothing to what follows."""
+    return _FORMULA.sub("", tidy(introduction)).strip()
 
 
 def _pieces(sentence: str, start: int) -> Iterator[tuple[int, int, str]]:

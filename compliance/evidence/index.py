@@ -1,0 +1,75 @@
+"""The manuals' passages, with all that is worked out about them once."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from compliance.checks.words import content_words, stems
+from compliance.evidence.keywords import KeywordIndex
+from compliance.evidence.passages import Passage, split_passages
+from compliance.evidence.vocabulary import Vocabulary
+from compliance.sources import Source
+from rag.documents import SectionKind
+
+Embed = Callable[[Sequence[str]], np.ndarray]
+
+CENTRING = 0.7
+FULL_STATEMENT = 7  # content words; a passage with fewer is likely a caption or a table's cell
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def centre_of(vectors: np.ndarray) -> np.ndarray:
+    """What all the texts of one document have in common, which tells none of them apart. Few texts show little."""
+    return CENTRING * vectors.sum(axis=0) / (len(vectors) + 2)
+
+
+def with_pairs(terms: list[str]) -> list[str]:
+    return terms + [f"{first} {second}" for first, second in pairwise(terms)]
+
+
+class ManualIndex:
+    """Each array has a row for each passage. `passages` may not be empty."""
+
+    def __init__(self, passages: list[Passage], embed: Embed) -> None:
+        self.passages = passages
+        self.vectors = embed([passage.statement for passage in passages])
+        self.centred = unit(self.vectors - centre_of(self.vectors))
+        titles = [" / ".join(p.source.titles(p.section)[::-1]).capitalize() for p in passages]
+        distinct = {title: row for row, title in enumerate(dict.fromkeys(titles))}
+        self.titled = np.array([bool(title) for title in titles])
+        self.titles = embed([title or "-" for title in distinct])[[distinct[title] for title in titles]]
+        self.sections = self._pooled([(passage.source, passage.section) for passage in passages])
+        self.chapters = self._pooled([(passage.source, _chapter(passage)) for passage in passages])
+        words = [content_words(passage.statement, passage.source.language) for passage in passages]
+        self.vocabulary = Vocabulary([[word for word in found if word.isalpha()] for found in words], embed)
+        self.statements = KeywordIndex([with_pairs(stems(p.statement, p.source.language)) for p in passages])
+        self.own_words = KeywordIndex([stems(p.text, p.source.language) for p in passages])
+        self.fullness = np.array([_fullness(passage, found) for passage, found in zip(passages, words, strict=True)])
+
+    @classmethod
+    def of(cls, manuals: Sequence[Source], embed: Embed) -> "ManualIndex | None":
+        passages = [passage for manual in manuals for passage in split_passages(manual)]
+        return cls(passages, embed) if passages else None
+
+    def _pooled(self, groups: Sequence[Hashable]) -> np.ndarray:
+        numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
+        rows = np.array([numbers[group] for group in groups])
+        weights = np.array([min(len(passage.text), 200) for passage in self.passages], np.float32)
+        sums = np.zeros((len(numbers), self.vectors.shape[1]), np.float32)
+        np.add.at(sums, rows, self.vectors * weights[:, None])
+        return unit(sums)[rows]
+
+
+def _chapter(passage: Passage) -> int:
+    """The outermost section around it that is not a container: 2.14 for 2.14.6."""
+    chain = passage.source.ancestry(passage.section)
+    return next((i for i in reversed(chain) if passage.source.sections[i].kind is not SectionKind.CONTAINER), chain[0])
+
+
+def _fullness(passage: Passage, words: list[str]) -> float:
+    fullness = min(len(words), FULL_STATEMENT) / FULL_STATEMENT
+    return fullness / 2 if passage.text.endswith(":") or passage.text.isupper() else fullness

@@ -1,0 +1,26 @@
+"""Which of a requirement's words a passage has, counting near synonyms and translations."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+# The cosines between which two words go from unrelated to the same.
+UNRELATED, SAME = 0.45, 0.85
+
+
+class Vocabulary:
+    def __init__(self, passages: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], np.ndarray]) -> None:
+        """`passages` holds the words of each."""
+        words = sorted({word for passage in passages for word in passage})
+        positions = {word: position for position, word in enumerate(words)}
+        self._vectors = embed(words)
+        # Every passage also holds a word that matches nothing, so that none is empty.
+        self._uses = np.array([positions.get(word, len(words)) for passage in passages for word in ("", *passage)])
+        self._starts = np.cumsum([0, *(len(passage) + 1 for passage in passages)])[:-1]
+
+    def presence(self, word_vectors: np.ndarray) -> np.ndarray:
+        """For each word and each passage, from 0 to 1: how nearly the passage has the word."""
+        likeness = np.zeros((len(word_vectors), len(self._vectors) + 1), np.float32)
+        if len(self._vectors) and len(word_vectors):
+            likeness[:, :-1] = np.clip((word_vectors @ self._vectors.T - UNRELATED) / (SAME - UNRELATED), 0, 1)
+        return np.maximum.reduceat(likeness[:, self._uses], self._starts, axis=1)
