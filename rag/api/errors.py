@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from rest_framework import exceptions
@@ -12,7 +13,6 @@ from rag.errors import Conflict, FableCraftError, InvalidInput, TooLarge
 
 STATUSES: list[tuple[type[Exception], int]] = [
     (TooLarge, 413),
-    (RequestDataTooBig, 413),
     (InvalidInput, 422),
     (exceptions.ParseError, 422),
     (SuspiciousOperation, 422),
@@ -24,6 +24,9 @@ STATUSES: list[tuple[type[Exception], int]] = [
 def respond_to_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, exceptions.ValidationError):
         return Response({"detail": " ".join(_sentences(error.detail)), "errors": error.detail}, 422)
+    if isinstance(error, RequestDataTooBig):
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+        return Response({"detail": f"A request may be {limit} MB at most. Upload longer text as a file."}, 413)
     if isinstance(error, OperationalError | InterfaceError):
         return Response({"detail": "The database is not available. Try again shortly."}, 503)
     for kind, status in STATUSES:

@@ -93,6 +93,7 @@ def perform(job_id: str) -> None:
         _handle_error(run, error)
     else:
         run.held.update(status=Job.Status.COMPLETED, error="", finished_at=Now())
+        logger.info("%s took %.1f s", job, time.monotonic() - run.started)
     finally:
         current_run.reset(token)
 
