@@ -3,7 +3,8 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from fablecraft.health import health
+from fablecraft.operations.health import health
+from fablecraft.operations.metrics import metrics
 
 handler404 = "fablecraft.api_paths.not_found"
 handler500 = "fablecraft.api_paths.server_error"
@@ -12,6 +13,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.site.urls),
     re_path(r"^(?:api/v1/)?health/?$", health),
+    re_path(r"^metrics/?$", metrics),
     path("api/v1/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("api/v1/", include("rag.api.urls")),

@@ -1,11 +1,14 @@
 """The web server, on the address given as its argument."""
 
+import os
+import shutil
+import socket
 import sys
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
-from fablecraft import environment
+from fablecraft import environment, home
 from fablecraft.processes import stop_with_parent
 
 
@@ -34,6 +37,15 @@ class WebServer(BaseApplication):
         return application
 
 
+def share_metrics(address: str) -> None:
+    """The server's processes add up their counts through files, which start empty."""
+    name = f"{socket.gethostname()} {address}"
+    shutil.rmtree(home.folder("metrics", name))
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(home.folder("metrics", name))
+
+
 if __name__ == "__main__":
     stop_with_parent()
+    if environment.text("METRICS_TOKEN"):
+        share_metrics(sys.argv[1])
     WebServer(sys.argv[1]).run()

@@ -1,13 +1,19 @@
-"""Logs go to standard error."""
+"""Logs, which go to standard error, and metrics."""
 
 from fablecraft import environment
+from fablecraft.settings.site import PRODUCTION
 
-LOG_LEVEL = environment.choice("LOG_LEVEL", "warning", ("debug", "info", "warning", "error")).upper()
+LOG_LEVEL = environment.choice("LOG_LEVEL", "info" if PRODUCTION else "warning", ("debug", "info", "warning", "error"))
+LOG_FORMAT = environment.choice("LOG_FORMAT", "json" if PRODUCTION else "text", ("text", "json"))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "text"}},
+    "formatters": {"safe": {"()": "fablecraft.operations.logs.Formatter", "as_json": LOG_FORMAT == "json"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {name: {"level": LOG_LEVEL} for name in ("fablecraft", "compliance", "rag")},
+    "loggers": {
+        **{name: {"level": LOG_LEVEL.upper()} for name in ("fablecraft", "compliance", "rag")},
+        "django": {"handlers": [], "level": "WARNING"},
+    },
 }
+METRICS_TOKEN = environment.text("METRICS_TOKEN")

@@ -1,0 +1,1 @@
+"""Looking after an installation: logs, metrics, backups and diagnosis."""
