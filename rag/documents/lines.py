@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 CELL_SEPARATOR = " | "
+CELL_WRAP = "\u00ad"  # follows a hyphen at a line end inside a cell, until the word has been mended
 
 
 class Role(Enum):

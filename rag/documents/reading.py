@@ -4,7 +4,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from rag.documents import limits
-from rag.documents.characters import tidy_line
 from rag.documents.formats.detection import FORMATS, detect_format
 from rag.documents.language import detect_language
 from rag.documents.outline.rows import ClauseTable, outline_rows
@@ -15,7 +14,6 @@ from rag.errors import UnreadableDocument
 # Raise this whenever the same bytes would give another text or outline.
 READER_REVISION = 1
 SUFFIXES = frozenset(FORMATS)
-LONGEST_TITLE = 300
 
 # Named rather than imported, so that a command pays only for the libraries of the formats that it reads.
 READERS = {
@@ -45,6 +43,5 @@ def read_document(path: Path, filename: str | None = None) -> Document:
     if not any(map(str.isalnum, document.text)):
         raise UnreadableDocument("The file holds no text.")
     document.format = format_name
-    document.title = " ".join(tidy_line(document.title).split())[:LONGEST_TITLE]
     document.language = detect_language(document.text)
     return document

@@ -19,7 +19,6 @@ PDFIUM = threading.Lock()  # the library is not safe for threads
 FEW_CHARACTERS = 100  # a stamp or a page number on a scan
 MANY_SHAPES = 300  # text that was turned into outlines
 UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
-FILE_NAME_TITLE = re.compile(r"untitled|microsoft word|\(?anonymous|.*\.\w{3,4}$", re.IGNORECASE)
 
 
 def read_pdf(path: Path) -> Draft:
@@ -55,10 +54,9 @@ def _open(path: Path) -> pypdfium2.PdfDocument:
 
 def _title(pdf: pypdfium2.PdfDocument) -> str:
     try:
-        title = str(pdf.get_metadata_value("Title"))[:300]
+        return str(pdf.get_metadata_value("Title"))
     except UnicodeError:
         return ""
-    return "" if FILE_NAME_TITLE.match(title) else title
 
 
 def _read(pdf: pypdfium2.PdfDocument, number: int, unreadable: list[int], recognised: list[int]) -> Page:

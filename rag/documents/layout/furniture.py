@@ -41,6 +41,8 @@ class Repeats:
         others = self.seen[shape(line)]
         if len(others) < (2 if self.pages < 5 else 3):
             return False
+        if len(others) >= max(4, self.pages * 0.3) and _is_long_caption(line):
+            return True  # such as a header that names the section on its page
         numbers = _numbers(line.text)
         for distance in range(-NEARBY_PAGES, NEARBY_PAGES + 1):
             for other in others.get(page + distance, ())[:EDGE_LINES] if distance else ():
@@ -58,7 +60,9 @@ class Repeats:
         return bool(PAGE_NUMBER.fullmatch(line.text)) and (bare == str(page + 1) or line.text.islower())
 
     def _may_stay_the_same(self, line: Line) -> bool:
-        """A sentence or an amending act can end a few pages in a row by chance."""
+        """A sentence, an amending act or a form's "Yes" can end a few pages in a row by chance."""
+        if len(line.text) < 6 and not line.size:
+            return self.count(line) > self.pages / 2
         by_chance = (line.text[-1] in ".;:" and not line.text.isupper()) or AMENDING_ACT.match(line.text)
         return not by_chance or self.count(line) > self.pages * 0.8
 
@@ -103,6 +107,12 @@ def remove_header_tables(lines: list[Line]) -> list[Line]:
                 group[0].join = Join.UNKNOWN
             kept += group
     return kept
+
+
+def _is_long_caption(line: Line) -> bool:
+    return (
+        len(line.text) > 25 and line.text[-1] not in ".;:" and not line.stands_out and not AMENDING_ACT.match(line.text)
+    )
 
 
 def _numbers(text: str) -> list[int]:

@@ -1,9 +1,11 @@
 """Running headers, footers and watermarks of pages whose text has a known place."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from rag.documents.layout.fragments import Fragment, Page
 from rag.documents.layout.furniture import PAGE_NUMBER, Repeats, shape
+from rag.documents.outline.markers import parse_marker
 
 MARGIN = 0.14  # of the page's height
 FOOT_MARGIN = 0.2  # a page number may stand this far up
@@ -12,25 +14,7 @@ MOST_ROWS = 5
 
 def clear_margins(pages: list[Page]) -> None:
     """Removes from each edge the rows that repeat on nearby pages."""
-    furniture: set[int] = set()
-    for from_top in (True, False):
-        edges = [_edge_rows(page, from_top) for page in pages]
-        repeats = Repeats([[fragment for row in rows for fragment in row] for rows in edges])
-        places: Counter[int] = Counter()
-        for number, rows in enumerate(edges):
-            for row in rows:
-                if not _is_furniture(row, number, repeats):
-                    break
-                furniture.update(map(id, row))
-                places[round(row[0].baseline / 3)] += 1
-        # A chapter's own header may stand on too few pages to be known by its words, but it stands in the usual place.
-        used = Counter(round(row[0].baseline / 3) for rows in edges for row in rows)
-        for rows in edges:
-            for row in rows:
-                place = round(row[0].baseline / 3)
-                if places[place] >= max(4, used[place] * 0.7) and any(repeats.count(part) > 1 for part in row):
-                    furniture.update(map(id, row))
-
+    furniture = {id(part) for from_top in (True, False) for row in _margin_rows(pages, from_top) for part in row}
     turned = Counter(text for page in pages for text in {shape(part) for part in page.fragments if part.turn})
     for page in pages:
         page.fragments = [
@@ -39,6 +23,32 @@ def clear_margins(pages: list[Page]) -> None:
             if id(fragment) not in furniture
             and not (fragment.turn and turned[shape(fragment)] > max(1, len(pages) / 3))
         ]
+
+
+def _margin_rows(pages: list[Page], from_top: bool) -> Iterator[list[Fragment]]:
+    edges = [_edge_rows(page, from_top) for page in pages]
+    repeats = Repeats([[fragment for row in rows for fragment in row] for rows in edges])
+    depths = [
+        next((depth for depth, row in enumerate(rows) if not _is_furniture(row, number, repeats)), len(rows))
+        for number, rows in enumerate(edges)
+    ]
+    used = Counter(_place(row) for rows in edges for row in rows)
+    repeated = Counter(_place(row) for rows, depth in zip(edges, depths, strict=True) for row in rows[:depth])
+    usual = {place for place, count in repeated.items() if count >= max(4, used[place] * 0.7)}
+    # A chapter's own header may be on too few pages to be known by its words, but it stands in the usual place.
+    for rows, depth in zip(edges, depths, strict=True):
+        for index, row in enumerate(rows):
+            familiar = any(repeats.count(part) > 1 for part in row)
+            if index < depth or (_place(row) in usual and familiar and not _is_content(row)):
+                yield row
+
+
+def _place(row: list[Fragment]) -> int:
+    return round(row[0].baseline / 3)
+
+
+def _is_content(row: list[Fragment]) -> bool:
+    return any(part.text[-1] in ".;:" or (part.bold and parse_marker(part.text)) for part in row)
 
 
 def _edge_rows(page: Page, from_top: bool) -> list[list[Fragment]]:

@@ -69,8 +69,9 @@ def _mark_paragraphs(flow: list[Fragment], leading: float, margin: float) -> Non
         indented = (
             line.left > before.left + 0.8 * line.size and ends_sentence(before.text) and not line.text[0].islower()
         )
+        displaced = line.baseline < before.baseline or line.left > before.left + 8 * line.size
         runs_on = before.full and line.text[0].islower() and not ends_sentence(before.text)
-        if (spaced or indented or abs(line.size - before.size) > 0.08 * line.size) and not runs_on:
+        if (spaced or indented or displaced or abs(line.size - before.size) > 0.08 * line.size) and not runs_on:
             line.join = Join.BREAK
 
 

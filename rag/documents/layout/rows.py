@@ -2,7 +2,7 @@
 
 from rag.documents.layout.fragments import Fragment
 from rag.documents.layout.wrapping import BULLET
-from rag.documents.lines import CELL_SEPARATOR, Role
+from rag.documents.lines import CELL_SEPARATOR, CELL_WRAP, Role
 from rag.documents.outline.markers import Family, parse_marker
 
 LONGEST_CELL = 30  # lines
@@ -19,7 +19,7 @@ def join_rows(fragments: list[Fragment]) -> list[Fragment]:
         elif (
             last.shares_row(fragment) and fragment.left > last.left and _belongs_to(last, fragment, fragments, position)
         ):
-            _extend(last, fragment, " " if fragment.left - last.right > 0.1 * fragment.size else "")
+            _extend(last, fragment, "" if abs(fragment.left - last.right) < 0.1 * fragment.size else " ")
             if len(last.text) - len(fragment.text) < 16 and last.role is Role.BODY:
                 last.size, last.bold, last.baseline = fragment.size, fragment.bold, fragment.baseline
         elif (first := _row_start(rows, fragment)) is not None:
@@ -82,8 +82,8 @@ def _continues_cell(fragment: Fragment, row: Fragment, cell_left: float, lowest:
 
 
 def _extend(row: Fragment, fragment: Fragment, separator: str) -> None:
-    if separator == " " and row.text.endswith("-") and row.text[-2:-1].isalpha() and fragment.text[0].islower():
-        separator = ""
+    if separator == " " and row.text.endswith("-") and row.text[-2:-1].isalpha() and fragment.baseline > row.baseline:
+        separator = CELL_WRAP
     row.text += separator + fragment.text
     row.right = max(row.right, fragment.right)
     row.bold = row.bold and fragment.bold

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rag.documents.lines import Join, Line, Role
+from rag.documents.lines import CELL_WRAP, Join, Line, Role
 
 WIDEST_WRAPPED_LINE = 140
 BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|\[")
@@ -38,7 +38,7 @@ def mark_wraps(lines: list[Line]) -> None:
 def _continues(before: Line, line: Line, width: int) -> bool:
     if before.role is not line.role or line.role in (Role.TABLE, Role.CONTENTS) or BULLET.match(line.text):
         return False
-    if before.level != line.level or "\t" in line.text[12:]:
+    if (before.level != line.level and not line.text[0].islower()) or "\t" in line.text[12:]:
         return False
     if ends_sentence(before.text):
         if line.text[0].islower():
@@ -53,9 +53,10 @@ class Hyphens:
     """Mends words broken at a line end, by how the document spells them elsewhere."""
 
     def __init__(self, lines: list[Line]) -> None:
-        broken = [pair for pair in pairwise(lines) if pair[1].join is Join.WRAP and pair[0].text.endswith("-")]
+        broken = [(one.text, two.text) for one, two in pairwise(lines) if two.join is Join.WRAP and one.text[-1] == "-"]
+        broken += [pair for line in lines if CELL_WRAP in line.text for pair in pairwise(line.text.split(CELL_WRAP))]
         self.words = set(WORD.findall(" ".join(line.text for line in lines).lower())) if broken else set()
-        spellings = Counter(self._known_joined(before.text, line.text) for before, line in broken)
+        spellings = Counter(self._known_joined(before, after) for before, after in broken)
         self.hyphenates = spellings[True] > spellings[False]
 
     def join(self, before: str, after: str) -> str:
@@ -71,6 +72,12 @@ class Hyphens:
         if joined is None:
             joined = self.hyphenates and not (head[-1] == tail[:1] and head[-1] in "aeiouyäö")  # "linja-auto"
         return before[:-1] if joined else before
+
+    def mend_cells(self, lines: list[Line]) -> None:
+        for line in lines:
+            if CELL_WRAP in line.text:
+                parts = line.text.split(CELL_WRAP)
+                line.text = "".join(self.join(part, following) for part, following in pairwise(parts)) + parts[-1]
 
     def _known_joined(self, before: str, after: str) -> bool | None:
         head, tail = self._halves(before, after)

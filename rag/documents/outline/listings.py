@@ -3,81 +3,99 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
-from rag.documents.lines import CELL_SEPARATOR, Join, Line, Role
-from rag.documents.outline.markers import Family, Marker
+from rag.documents.lines import Join, Line, Role
+from rag.documents.outline.markers import CONTAINERS, Family, Marker
 
 CONTENTS_TITLE = re.compile(
-    r"(?:table of contents?|(?:list of )?contents|index|arrangement of \w+|sisällys(?:luettelo)?|sisältö|innehåll\w*"
-    r"|inhaltsverzeichnis|sec\.)[.:]?$",
+    r"(?:table of contents?|(?:list of )?contents|index|arrangement of \w{1,12}|sisällys(?:luettelo)?|sisältö"
+    r"|innehåll(?:sförteckning)?|inhaltsverzeichnis|sec\.)[.:]?$",
     re.IGNORECASE,
 )
 HISTORY_TITLE = re.compile(
-    r"(?:(?:record|list|log|table|summary|history) of (?:amendments|revisions|changes)"
-    r"|(?:amendments?|revisions?|changes?|version|document) ?(?:records?|log|history|list|highlights)"
-    r"|(?:muutos|revisio|versio)(?:historia|luettelo|loki|lista|rekisteri)|(?:käsikirjan |tehdyt )?(?:muutokset|revisiot))[.:]?$",
+    r"(?:(?:record|list|log|table|summary|history|highlights) of (?:amendments|revisions|changes)"
+    r"|(?:amendments?|revisions?|changes?|version) ?(?:records?|log|history|list|highlights)|document history"
+    r"|(?:muutos|revisio|versio)(?:historia|luettelo|loki|lista|rekisteri))[.:]?$",
     re.IGNORECASE,
 )
 PAGE = re.compile(r"(?:\d{1,4}(?:[-–.]\d{1,3})?|[ivx]{1,5})$")
 LEADERS = ("...", ". .", "…", "___", "·")
 SHORTEST_LISTING = 3
 LONGEST_ENTRY = 200
+ENTRY_LINES = 4  # an entry may be wrapped, or have lines without a number between it and the next
 
 
 def without_page_number(text: str) -> str:
     page = PAGE.search(text[-9:])
-    if not page or not text[: -len(page[0])].endswith((" ", "\t", ".", "…", "_")):
-        return text
-    before = text[: -len(page[0])]
-    if before.endswith(".") and not before.endswith(".."):
+    before = text[: -len(page[0])] if page else ""
+    if not before.endswith((" ", "\t", "..", "…", "_")):
         return text
     return before.rstrip(" \t.…_·|") or text
 
 
 def find_listings(lines: list[Line], markers: dict[int, Marker]) -> set[int]:
     """Gives tables of contents their role, and returns the lines of any other listing."""
-    for run in _runs([index for index, line in enumerate(lines) if _has_leader(line.text)], 4):
-        if len(run) >= SHORTEST_LISTING:
+    labels = {index: marker.label for index, marker in markers.items() if marker.family is not Family.PATH}
+    last_use = {label: index for index, label in labels.items()}
+    for run in _runs([index for index, line in enumerate(lines) if line.role is Role.CONTENTS or _is_entry(line)]):
+        if any(lines[index].role is Role.CONTENTS for index in run) or _is_contents(lines, run):
             _mark_contents(lines, run[0], run[-1])
-
-    headings = {
-        index: marker.label
-        for index, marker in markers.items()
-        if marker.family not in (Family.ITEM, Family.PATH) and lines[index].role is Role.BODY
-    }
-    listed: set[int] = set()
     for index, line in enumerate(lines):
-        if len(line.text) < 30 and line.role is not Role.TABLE and CONTENTS_TITLE.match(line.text):
-            _mark_titled_contents(lines, headings, index)
-    headings = {index: label for index, label in headings.items() if lines[index].role is Role.BODY}
-    uses = Counter(headings.values())
-    for run in _dense_runs(lines, headings):
-        run = _until_repeat(run, headings)
-        telling = [index for index in run if not headings[index].isdigit()]
-        if (
-            len(telling) >= SHORTEST_LISTING
-            and sum(uses[headings[index]] > 1 for index in telling) > len(telling) * 0.6
-        ):
-            if all(lines[index].level for index in run):
-                continue
+        if line.role is Role.BODY and CONTENTS_TITLE.match(line.text):
+            _mark_titled_contents(lines, labels, last_use, index)
+
+    labels = {index: label for index, label in labels.items() if lines[index].role is Role.BODY}
+    uses = Counter(labels.values())
+    opening = sorted(labels)[:5]
+    listed: set[int] = set()
+    # The longest first: real headings can stand close together too, but only a listing repeats so many.
+    for run in sorted(_dense_runs(lines, labels, last_use), key=len, reverse=True):
+        # Whole numbers and "Subpart A" come again in any document, so only at its start do they tell of a listing.
+        telling = [
+            index
+            for index in run
+            if run[0] in opening or not (labels[index].isdigit() or markers[index].family in CONTAINERS)
+        ]
+        repeated = sum(uses[labels[index]] > 1 for index in telling)
+        styled = all(lines[index].level and not lines[index].size for index in run)
+        if len(telling) >= SHORTEST_LISTING and repeated > len(telling) * 0.6 and not styled:
             listed.update(run)
-            uses.subtract(headings[index] for index in run)
-            if run[0] <= min(headings) + 5:
+            uses.subtract(labels[index] for index in run)
+            if run[0] in opening and not all(labels[index].isdigit() for index in run):
                 _mark_contents(lines, run[0], run[-1])
     return listed
 
 
-def _has_leader(text: str) -> bool:
-    if not text[-1].isdigit() and text[-1] not in "ivx":
+def _has_page(line: Line) -> bool:
+    return without_page_number(line.text) != line.text
+
+
+def _is_entry(line: Line) -> bool:
+    """Whether the line ends in a page number, set off by dots or a tab."""
+    text = line.text
+    if not (text[-1].isdigit() or text[-1] in "ivx"):
         return False
     entry = without_page_number(text)
-    return entry != text and any(leader in text[len(entry) :] for leader in LEADERS)
+    return any(leader in text[len(entry) :] for leader in (*LEADERS, "\t")) and any(map(str.isalpha, entry))
 
 
-def _runs(indexes: list[int], reach: int) -> Iterator[list[int]]:
+def _is_contents(lines: list[Line], run: list[int]) -> bool:
+    """Without dots it may be a table of figures, unless its numbers rise as pages do and a title says so."""
+    if len(run) < SHORTEST_LISTING:
+        return False
+    tails = [lines[index].text[len(without_page_number(lines[index].text)) :] for index in run]
+    if sum(any(leader in tail for leader in LEADERS) for tail in tails) * 2 >= len(run):
+        return True
+    pages = [int(found[0]) for tail in tails if (found := re.search(r"\d+", tail))]
+    rises = sum(before <= after for before, after in pairwise(pages)) >= (len(pages) - 1) * 0.85
+    return rises and (len(run) >= 12 or _title_above(lines, run[0]) is not None)
+
+
+def _runs(indexes: list[int]) -> Iterator[list[int]]:
     run: list[int] = []
     for index in indexes:
-        if run and index - run[-1] > reach:
+        if run and index - run[-1] > ENTRY_LINES:
             yield run
             run = []
         run.append(index)
@@ -85,66 +103,62 @@ def _runs(indexes: list[int], reach: int) -> Iterator[list[int]]:
         yield run
 
 
-def _dense_runs(lines: list[Line], headings: dict[int, str]) -> Iterator[list[int]]:
-    """Headings with no sentence between them."""
+def _dense_runs(lines: list[Line], labels: dict[int, str], last_use: dict[str, int]) -> Iterator[list[int]]:
+    """Headings with no sentence between them. A listing ends where one of its first entries comes again."""
     run: list[int] = []
-    for index in headings:
-        if run and (index - run[-1] > 4 or any(map(_is_prose, lines[run[-1] : index]))):
-            yield run[:-1]
+    for index in labels:
+        starts_over = len(run) >= SHORTEST_LISTING and any(labels[index] == labels[early] for early in run[:3])
+        if run and (starts_over or index - run[-1] > ENTRY_LINES or any(map(_is_prose, lines[run[-1] : index]))):
+            # The last one has text under it, so it is a real heading unless that comes later.
+            yield run if starts_over or last_use[labels[run[-1]]] > run[-1] else run[:-1]
             run = []
         run.append(index)
     yield run
 
 
 def _is_prose(line: Line) -> bool:
-    return len(line.text) > LONGEST_ENTRY or (line.text[-1] in ".;:" and not line.stands_out and line.text[0] != "§")
+    is_sentence = line.text[-1] in ".;:" and not line.stands_out and line.text[0] != "§"
+    return is_sentence or len(line.text) > LONGEST_ENTRY
 
 
-def _until_repeat(run: list[int], headings: dict[int, str]) -> list[int]:
-    """A table of contents ends where the body starts over with one of its first entries."""
-    first = {headings[index] for index in run[:3]}
-    return run[: next((place for place in range(3, len(run)) if headings[run[place]] in first), len(run))]
-
-
-def _mark_titled_contents(lines: list[Line], headings: dict[int, str], title: int) -> None:
+def _mark_titled_contents(lines: list[Line], labels: dict[int, str], last_use: dict[str, int], title: int) -> None:
     """Under the title "Contents", short lines are entries until one of them comes again as a heading."""
     seen: set[str] = set()
-    last = paged = title
+    last = title
     for index in range(title + 1, len(lines)):
         line = lines[index]
         entry = without_page_number(line.text)
-        key = headings.get(index) or entry.lower()
-        if line.role is Role.CONTENTS and last == title:
+        key = labels.get(index) or entry.lstrip("• ").lower()
+        paged = entry != line.text and (index not in labels or " " in entry)
+        if len(line.text) > LONGEST_ENTRY or CONTENTS_TITLE.match(line.text) or line.role is Role.CONTENTS:
             break
-        if len(line.text) > LONGEST_ENTRY or index - last > 3 or CONTENTS_TITLE.match(line.text):
-            break
-        if (entry == line.text and key in seen) or (line.level and entry == line.text and not line.size):
-            last = max(paged, min(last, index - 1))
+        if index - last >= ENTRY_LINES or (not paged and (key in seen or (line.level and not line.size))):
             break
         seen.add(key)
-        if entry != line.text and (index not in headings or entry.count(" ")):
-            last = paged = index
-        elif index in headings or (line.role is Role.TABLE and CELL_SEPARATOR in line.text):
+        if paged or index in labels or line.role is Role.TABLE or line.text[0] == "•":
             last = index
     else:
-        last = paged
-    if paged - title > (last - title) * 0.7:
-        last = paged
+        return
+    # The first heading of the body may stand between the last entry and the first sentence.
+    while last in labels and last_use[labels[last]] == last and not _has_page(lines[last]):
+        if not any(map(_is_prose, lines[last + 1 : last + 3])):
+            break
+        last -= 1
     if last - title >= 2:
-        _mark_contents(lines, title + 1, last)
+        _mark_contents(lines, title, last)
+
+
+def _title_above(lines: list[Line], first: int) -> int | None:
+    return next((index for index in range(max(0, first - 5), first) if CONTENTS_TITLE.match(lines[index].text)), None)
 
 
 def _mark_contents(lines: list[Line], first: int, last: int) -> None:
-    for index in range(max(0, first - 4), first):
-        if CONTENTS_TITLE.match(lines[index].text):
-            first = index
-            break
+    title = _title_above(lines, first)
+    first = first if title is None else title
     for index in range(first, last + 1):
         line = lines[index]
         line.role = Role.CONTENTS
-        if (
-            index == first
-            or without_page_number(lines[index - 1].text) != lines[index - 1].text
-            or not line.text[0].isalpha()
-        ):
+        if index == first or _has_page(lines[index - 1]) or not line.text[0].isalpha():
             line.join = Join.BREAK
+    if last + 1 < len(lines):
+        lines[last + 1].join = Join.BREAK

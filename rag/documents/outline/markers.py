@@ -22,6 +22,10 @@ class Family(Enum):
     ITEM = auto()  # "(a)", "1)", "iv."
 
 
+CONTAINERS = (Family.ANNEX, Family.DIVISION)
+PROVISIONS = (Family.PROVISION, Family.GUIDANCE)
+
+
 @dataclass(frozen=True, slots=True)
 class Marker:
     family: Family
@@ -34,7 +38,7 @@ class Marker:
     attached_to: tuple[str, ...] = ()
 
 
-GAP = r"(?:[.:]?\s{0,3}[—–]\s{0,3}|[.:]?\s-\s|[.:]?\s{1,3}|[.:]?$)"
+GAP = r"(?:[.:]?\s{0,3}[—–]\s{0,3}|[.:]?\s?-\s|[.:]?\s{1,3}|[.:]?$)"
 POINTS = r"(?: ?\(\w{1,5}\)){0,6}"
 CODE = (
     r"(?:(?:\d{2,3}[A-Z]?|[A-Z]{1,5})(?:\.[A-Z]{1,5}){1,3}|(?:[A-Z]{3,5}|M|ML|T)(?=\.\d))\.\d{1,4}[A-Za-z]?"

@@ -1,6 +1,6 @@
 """The likeliest run of rising numbers among candidates: how real headings are told from lines that look like them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rag.documents.outline.numerals import STEP, distance
 
@@ -37,40 +37,43 @@ def best_run(numbers: Sequence[Number], evidence: Sequence[float], jump_cost: fl
     best = NO_CHAIN
     for index, number in enumerate(numbers):
         options = [
-            (below.best(ranks[number] - 1), -jump_cost),
             (NO_CHAIN, NEXT_BONUS if is_first(number) else -jump_cost),
+            (below.best(ranks[number] - 1), -jump_cost),
         ]
-        stem = number
-        while stem:
-            *parent, last = stem
-            whole = last - last % STEP
-            earlier = (
-                [(last - 30, NEXT_BONUS)] if last % STEP else [(whole - STEP, NEXT_BONUS), (whole - 2 * STEP, 0.0)]
-            )
-            for place, bonus in earlier:
-                if chain := ending_under.get((*parent, place)):
-                    options.append((chain, bonus))
-            if last > STEP:
-                break
-            stem = tuple(parent)
-            if chain := ending_at.get(stem):
-                options.append((chain, NEXT_BONUS))
-        worth, link = max((chain[0] + bonus, chain[1]) for chain, bonus in options)
+        for earlier, bonus, is_parent in _predecessors(number):
+            found = (ending_at if is_parent else ending_under).get(earlier)
+            if found and numbers[-found[1]] < number:
+                options.append((found, bonus))
+        worth, link = max((found[0] + bonus, found[1]) for found, bonus in options)
         links.append(-link)
         chain = (worth + evidence[index], -index)
         best = max(best, chain)
         below.add(ranks[number], chain)
         ending_at[number] = max(ending_at.get(number, chain), chain)
         for depth, part in enumerate(number):
-            for prefix in {(*number[:depth], part), (*number[:depth], part - part % STEP)}:
-                ending_under[prefix] = max(ending_under.get(prefix, chain), chain)
+            prefix = (*number[:depth], part - part % STEP)
+            ending_under[prefix] = max(ending_under.get(prefix, chain), chain)
 
     run, index = [], -best[1]
     while index >= 0:
-        if not run or numbers[index] < numbers[run[-1]]:
-            run.append(index)
+        run.append(index)
         index = links[index]
     return run[::-1]
+
+
+def _predecessors(number: Number) -> Iterator[tuple[Number, float, bool]]:
+    """What may come just before: for 3.1, its parent 3 or anything under 2. Skipping one number costs nothing."""
+    while number:
+        parent, last = number[:-1], number[-1]
+        whole = last - last % STEP
+        if last != whole:
+            yield (*parent, whole), NEXT_BONUS, False
+        yield (*parent, whole - STEP), NEXT_BONUS, False
+        yield (*parent, whole - 2 * STEP), 0.0, False
+        if whole > STEP:
+            return
+        yield parent, NEXT_BONUS, True
+        number = parent
 
 
 class _PrefixBest:

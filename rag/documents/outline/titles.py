@@ -2,6 +2,8 @@
 
 import re
 
+from rag.documents.characters import tidy_line
+
 LONGEST_TITLE = 160
 RUN_IN_TITLE = re.compile(r"([^\W\d_][^.:;\t]{2,70}?) ?(?:[.:](?:\s|$)|\.?—)")
 VERB = re.compile(r"\b(?:shall|must|may|should|will|is|are|was|were|has|have|means|agrees?|on oltava|tulee|ovat)\b")
@@ -22,6 +24,18 @@ AMENDING_ACT = re.compile(
     r"(?:(?:Commission |Delegated |Implementing ){0,2}Regulation \((?:EU|EC)\) (?:No )?\d{1,4}/\d{1,4}"
     r"|ED Decision (?:No )?\d{4}/\d{1,3}/R{1,2}M?|[▼►] ?[BMC]\d{0,2})$"
 )
+
+# The US Code of Federal Regulations says where a part or a section came from.
+SOURCE_NOTE = re.compile(r"(?i:authority|source):|\[(?:Doc(?:ket|\.)|Amdt\.|\d{1,3} FR \d)")
+
+# What programs put in a file's properties when the author gave no title.
+DEFAULT_TITLE = re.compile(r"untitled|microsoft word|word document$|\(?anonymous|.*\.\w{3,4}$|[\W\d]*$", re.IGNORECASE)
+
+
+def stated_title(title: str) -> str:
+    """The title that a file states, or nothing if it is only a file name or a program's default."""
+    title = " ".join(tidy_line(title[:1000]).split())[: 2 * LONGEST_TITLE]
+    return "" if DEFAULT_TITLE.match(title) else title
 
 
 def is_title(text: str, stands_out: bool = False) -> bool:

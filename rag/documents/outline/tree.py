@@ -4,37 +4,45 @@ from itertools import pairwise
 
 from rag.documents.layout.wrapping import Hyphens, mark_wraps
 from rag.documents.lines import Draft, Join, Line
-from rag.documents.outline.items import split_inline_items
-from rag.documents.outline.nesting import Node, nest
+from rag.documents.outline.bodies import with_bodies
+from rag.documents.outline.heading_nodes import heading_nodes
+from rag.documents.outline.markers import Family
+from rag.documents.outline.nesting import nest_headings
+from rag.documents.outline.nodes import Node
+from rag.documents.outline.preparation import prepare
+from rag.documents.outline.titles import stated_title
 from rag.documents.structure import Document, Section, SectionKind
 
 
 def outline_lines(draft: Draft) -> Document:
+    if not draft.lines:
+        return Document("", [], "", "")
     mark_wraps(draft.lines)
-    lines = split_inline_items(draft.lines)
-    nodes = nest(lines)
+    hyphens = Hyphens(draft.lines)
+    hyphens.mend_cells(draft.lines)
+    lines = prepare(draft.lines)
+    headings = heading_nodes(lines)
+    nest_headings(lines, headings)
+    nodes = with_bodies(lines, headings)
     for node in nodes:
         if lines[node.line].join is Join.WRAP:
             lines[node.line].join = Join.BREAK
-    text, offsets = _join(lines)
-
-    sections = []
-    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
-        start, end = offsets[node.line], offsets[following.line] if following else len(text)
-        body_start = min(offsets[node.body_line] + node.body_column, end)
-        sections.append(
-            Section(
-                node.label, node.title, node.kind, node.parent, start, end, body_start, node.weight, node.attached_to
-            )
-        )
-    title = draft.title or _title(nodes)
-    page_starts = _page_starts(lines, offsets, draft.pages)
-    return Document(text, sections, "", "", title, page_starts, draft.unreadable_pages, draft.warnings)
+    text, offsets = _join(lines, hyphens)
+    return Document(
+        text,
+        _sections(nodes, lines, offsets),
+        format="",
+        language="",
+        title=stated_title(draft.title)
+        or next((node.title for node in nodes[:2] if node.kind is SectionKind.HEADING and not node.label), ""),
+        page_starts=_page_starts(lines, offsets, draft.pages),
+        unreadable_pages=draft.unreadable_pages,
+        warnings=draft.warnings,
+    )
 
 
-def _join(lines: list[Line]) -> tuple[str, list[int]]:
-    """The text, one paragraph a line, and the offset of each line in it and of its end."""
-    hyphens = Hyphens(lines)
+def _join(lines: list[Line], hyphens: Hyphens) -> tuple[str, list[int]]:
+    """The text, one paragraph a line, and the offset in it of each line and of its end."""
     pieces, offsets = [], [0]
     for line, following in pairwise([*lines, Line("")]):
         if following.join is Join.WRAP:
@@ -45,13 +53,27 @@ def _join(lines: list[Line]) -> tuple[str, list[int]]:
     return "".join(pieces), offsets
 
 
+def _sections(nodes: list[Node], lines: list[Line], offsets: list[int]) -> list[Section]:
+    indexes = {node: index for index, node in enumerate(nodes)}
+    sections = []
+    for node, following in zip(nodes, [*nodes[1:], None], strict=True):
+        start, end = offsets[node.line], offsets[following.line if following else -1]
+        body_start = min(offsets[node.body_line] + node.body_column, end)
+        childless = following is None or following.parent is not node
+        if node.marker and node.family in (Family.DECIMAL, Family.PATH) and childless and body_start == end:  # noqa: SIM102
+            # What looked like the title of an empty section is more likely a short rule, which an audit must see.
+            if not lines[node.line].stands_out:
+                body_start = start + node.marker.end
+        parent = indexes[node.parent] if node.parent else None
+        sections.append(
+            Section(node.label, node.title, node.kind, parent, start, end, body_start, node.weight, node.attached_to)
+        )
+    return sections
+
+
 def _page_starts(lines: list[Line], offsets: list[int], pages: int) -> list[int]:
     """A page with no text starts where the next one does."""
     starts: list[int] = []
     for line, offset in zip(lines, offsets, strict=False):
         starts += [offset] * (line.page - len(starts))
     return starts + [offsets[-1]] * (pages - len(starts))
-
-
-def _title(nodes: list[Node]) -> str:
-    return nodes[0].title if nodes and nodes[0].kind is SectionKind.HEADING and nodes[0].label is None else ""

@@ -1,0 +1,85 @@
+"""The text under each heading, as labelled items and the paragraphs between their lists."""
+
+import re
+
+from rag.documents.lines import Join, Line, Role
+from rag.documents.outline.items import find_items
+from rag.documents.outline.markers import CONTAINERS, Family, Marker
+from rag.documents.outline.nodes import Node
+from rag.documents.outline.titles import AMENDING_ACT, SOURCE_NOTE
+from rag.documents.structure import SectionKind, Weight
+
+RECITALS = re.compile(r"whereas\b|sekä katsovat seuraavaa", re.IGNORECASE)
+
+
+def with_bodies(lines: list[Line], headings: list[Node]) -> list[Node]:
+    """All sections in document order."""
+    taken = {node.label for node in headings if node.label}
+    articles = (node.line for node in headings if node.marker and node.marker.series in ("article", "artikla"))
+    first_article = next(articles, 0)
+    nodes: list[Node] = []
+    ends = [*(node.line for node in headings), len(lines)]
+    for heading, end in zip([None, *headings], ends, strict=True):
+        start, owner = 0, heading
+        if heading:
+            nodes.append(heading)
+            start = heading.body_line + (heading.body_line == heading.line and heading.kind is not SectionKind.CONTENTS)
+        if heading and heading.kind is SectionKind.CONTENTS:
+            start, owner = (
+                next((i for i in range(start, end) if lines[i].role is not Role.CONTENTS), end),
+                heading.parent,
+            )
+        if start >= end or (heading and heading.kind is SectionKind.HISTORY):
+            continue
+        recitals = end <= first_article and any(RECITALS.match(line.text) for line in lines[start:end])
+        body = _items(lines, start, end, owner, taken, recitals)
+        if (heading is None or heading.kind is SectionKind.CONTENTS) and not (body and body[0].line == start):
+            body.insert(0, _child(owner, Node(start, SectionKind.TEXT, start)))
+        nodes += body
+    return nodes
+
+
+def _items(lines: list[Line], start: int, end: int, owner: Node | None, taken: set[str], recitals: bool) -> list[Node]:
+    note = next((index for index in range(end - 1, max(start, end - 4) - 1, -1) if _is_source_note(lines[index])), None)
+    nodes = []
+    parents = [owner]
+    for entry in find_items(lines, start, note or end):
+        del parents[entry.depth + 1 :]
+        node = _child(parents[-1], Node(entry.line, SectionKind.TEXT, entry.line))
+        nodes.append(node)
+        if entry.marker:
+            node.kind, node.body_column = SectionKind.ITEM, entry.marker.end
+            label = f"Recital {entry.marker.label}" if recitals and not entry.depth else _label(node, entry.marker)
+            if label and label not in taken:  # nobody could cite the items of a second list under one heading
+                node.label = label
+                taken.add(label)
+            node.weight = Weight.GUIDANCE if recitals else node.weight
+            if entry.line > start and AMENDING_ACT.match(lines[entry.line - 1].text):
+                node.line -= 1
+                lines[entry.line].join = Join.BREAK
+            parents.append(node)
+    return [*nodes, _child(owner, Node(note, SectionKind.HISTORY, note))] if note else nodes
+
+
+def _is_source_note(line: Line) -> bool:
+    return line.text[0] == "[" and bool(SOURCE_NOTE.match(line.text))
+
+
+def _child(parent: Node | None, node: Node) -> Node:
+    if parent:
+        parent.adopt(node)
+    return node
+
+
+def _label(item: Node, marker: Marker) -> str | None:
+    parent, above = item.parent, item.nearest_labelled()
+    if parent and parent.kind is SectionKind.ITEM and parent.label is None:
+        return None
+    if above is None:
+        return f"({marker.label})" if marker.shape == "()" else marker.label
+    if item.weight is not above.weight:
+        return f"{above.label} Guidance, point ({marker.label})"
+    if above.family is Family.GUIDANCE or above.family in CONTAINERS:
+        # "AMC1 145.A.70(a)" would name another AMC, not point (a) of this one.
+        return f"{above.label}, point ({marker.label})"
+    return f"{above.label}({marker.label})"

@@ -1,0 +1,102 @@
+"""How much a numbered line looks like a heading, judged by itself and its neighbours."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from rag.documents.lines import Join, Line
+from rag.documents.outline.markers import Family, Marker, parse_marker
+from rag.documents.outline.sequence import Number, best_run
+from rag.documents.outline.titles import AMENDING_ACT, is_title, is_wrapped_citation, run_in_title
+
+UNLIKELY = -3.0
+DOUBTFUL = -1.0
+PLAIN = 0.5  # a number and a sentence
+CLEAR = 2.0  # a number and a title
+BOLD = 4.0
+STYLED = 5.0  # the format calls it a heading
+SOURCED = 6.0  # the line below names the act that amended it
+TITLE_LINES = 3
+ANNOUNCING_ENDS = (":", ";", ",", " and", " or", "—", "–")
+
+
+@dataclass(slots=True)
+class Heading:
+    line: int
+    marker: Marker
+    evidence: float
+    local: bool = False  # numbered afresh inside an annex, a chapter or a provision, whose label then qualifies it
+
+    @property
+    def number(self) -> Number:
+        return self.marker.number
+
+    @property
+    def dotted(self) -> bool:
+        return len(self.marker.number) > 1
+
+
+def weigh(lines: list[Line], index: int, marker: Marker) -> float:
+    line = lines[index]
+    rest = line.text[marker.end :]
+    before = lines[index - 1].text if index else ""
+    decimal = marker.family in (Family.DECIMAL, Family.PATH)
+    wrapped, lower = line.join is Join.WRAP, rest[:1].islower()
+    if not decimal and not lower and is_title(rest, stands_out=True) and amending_act_line(lines, index):
+        ends_other_title = before.rsplit(" ", 1)[-1] in ("and", "to", "in", "of") and parse_marker(before)
+        return UNLIKELY if ends_other_title else SOURCED
+    if line.level and not (lower and line.size):
+        return STYLED
+    if decimal and "\t" in line.text[: marker.end]:
+        return CLEAR + 0.5 * is_title(rest)
+    if is_wrapped_citation(before if wrapped else "", rest):
+        return UNLIKELY
+    if lower:
+        # Only a sub-clause that a lead-in or a sibling announces may start in lower case.
+        announced = before.endswith(ANNOUNCING_ENDS) and not (wrapped and before.endswith((",", " and", " or")))
+        return DOUBTFUL if announced and decimal and len(marker.number) > 1 else UNLIKELY
+    if line.bold:
+        return BOLD
+    if not rest and line.text.endswith(".") and (wrapped or not decimal) and before[-1:].isalnum():
+        return UNLIKELY  # the end of a sentence
+    if decimal and not any(map(str.isalpha, rest[:40])):
+        evidence = DOUBTFUL  # a number alone, or a row of figures
+    elif not rest or is_title(rest) or run_in_title(rest) or (line.text[0] == "§" and len(rest) < 160):
+        evidence = CLEAR
+    else:
+        evidence = PLAIN if decimal or line.text[marker.end - 2 : marker.end] == ". " else DOUBTFUL
+    return max(evidence - 2.0 * (wrapped and not before.endswith(".")), UNLIKELY + 0.5)
+
+
+def amending_act_line(lines: list[Line], index: int) -> int | None:
+    """The line under a heading, after a title that may be wrapped, which names the amending act."""
+    for below in range(index + 1, min(index + TITLE_LINES + 2, len(lines))):
+        above = lines[below - 1].text
+        if above[-1] in ".;:" and not above.endswith("etc."):
+            break
+        if AMENDING_ACT.match(lines[below].text):
+            return below
+        if len(above) < 45 and parse_marker(lines[below].text):
+            break
+    return None
+
+
+def rising(candidates: list[Heading], jump_cost: float) -> list[Heading]:
+    numbers = [heading.number for heading in candidates]
+    return [candidates[index] for index in best_run(numbers, [heading.evidence for heading in candidates], jump_cost)]
+
+
+def by_series(candidates: list[Heading]) -> list[list[Heading]]:
+    groups: defaultdict[str, list[Heading]] = defaultdict(list)
+    for heading in candidates:
+        groups[heading.marker.series].append(heading)
+    return list(groups.values())
+
+
+def in_order(headings: list[Heading]) -> list[Heading]:
+    return sorted(headings, key=lambda heading: heading.line)
+
+
+def as_local(headings: list[Heading]) -> list[Heading]:
+    for heading in headings:
+        heading.local = True
+    return headings

@@ -1,0 +1,129 @@
+"""Choosing the decimal headings and numbered paragraphs: "2.13.1", "7."."""
+
+from bisect import bisect
+from collections import defaultdict
+
+from rag.documents.lines import Line
+from rag.documents.outline.candidates import BOLD, CLEAR, PLAIN, STYLED, Heading, as_local, by_series, rising
+from rag.documents.outline.markers import Family
+from rag.documents.outline.numerals import STEP
+from rag.documents.outline.sequence import NEXT_BONUS, follows, is_first
+
+JUMP_COST = 1.5
+LOOK_BACK = 30
+HIGHEST_LONE_NUMBER = 30 * STEP  # beyond it, a number with no neighbours is an address or an amount
+
+
+def choose_decimals(lines: list[Line], decimals: list[Heading], frame: list[Heading]) -> list[Heading]:
+    """One run of numbers through the body, and one for each annex, part or provision that starts again from 1."""
+    starts = [heading.line for heading in frame]
+    segments: defaultdict[int, list[Heading]] = defaultdict(list)
+    for heading in decimals:
+        segments[bisect(starts, heading.line)].append(heading)
+
+    body: list[Heading] = []
+    chosen: list[Heading] = []
+    for place, segment in segments.items():
+        owner = frame[place - 1] if place else None
+        plain = [heading for heading in segment if not heading.marker.series]
+        dotted = [heading for heading in plain if heading.dotted and heading.evidence > 0]
+        if owner is None or (dotted and _carries_on(dotted[0], owner, body)):
+            body += segment
+        elif owner.marker.family in (Family.PROVISION, Family.GUIDANCE):
+            # Whole numbers alone are the provision's items.
+            chosen += as_local(_numbering(lines, plain)) if len(dotted) > 1 else []
+        elif plain and _starts_afresh(lines, plain, owner, body, after_other=place > 1):
+            chosen += as_local(_numbering(lines, plain))
+            body += [heading for heading in segment if heading.marker.series]
+        else:
+            body += segment
+    return chosen + [heading for series in by_series(body) for heading in _numbering(lines, series)]
+
+
+def _carries_on(first: Heading, owner: Heading, body: list[Heading]) -> bool:
+    """Whether 3.1 belongs to the body's numbering: it stands under "Article 3", or comes after 2.9."""
+    if first.number[:1] == owner.number and not owner.local and (owner.marker.family is not Family.ANNEX or not body):
+        return True
+    return any(heading.dotted and follows(heading.number, first.number) for heading in body[-LOOK_BACK:])
+
+
+def _starts_afresh(
+    lines: list[Line], segment: list[Heading], owner: Heading, body: list[Heading], after_other: bool
+) -> bool:
+    """An agreement headed "Attachment 9" keeps its own numbers: nothing before it used them."""
+    before = _numbering(lines, body[-10 * LOOK_BACK :])
+    if not before:
+        return after_other and owner.marker.family is Family.ANNEX
+    run = _numbering(lines, segment)
+    if any(follows(before[-1].number, heading.number) for heading in run[:1]):
+        return False
+    first_dotted = next((heading for heading in run if heading.dotted), None)
+    chapter = first_dotted.number[0] if first_dotted else 0
+    introduced = any(heading.number == (chapter,) for heading in run)
+    return is_first(segment[0].number) and (chapter <= STEP or introduced)
+
+
+def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
+    """The best run of decimals. Whole numbers count in only one form, "7." or "7", unless one fills a gap."""
+    runs = [
+        rising(
+            [found for found in candidates if found.dotted or found.evidence >= BOLD or found.marker.shape == shape],
+            JUMP_COST,
+        )
+        for shape in (".", "")
+    ]
+    run = _without_lists(max(runs, key=lambda run: sum(found.evidence + NEXT_BONUS for found in run)), candidates)
+    if len(run) == 1:
+        lone = run[0]
+        if lone.evidence < BOLD and (
+            lone.evidence < (PLAIN if lone.dotted else CLEAR) or lone.number[0] > HIGHEST_LONE_NUMBER
+        ):
+            run = []
+    return run + _strays(lines, candidates, run)
+
+
+def _without_lists(run: list[Heading], candidates: list[Heading]) -> list[Heading]:
+    """Drops whole numbers that only happen to fit, such as the "3." of a list that began inside section 2.9."""
+    members = {heading.line for heading in run}
+    styled = sum(heading.evidence >= BOLD for heading in run) * 2 > len(run)
+    dotted = sum(heading.dotted for heading in run) * 2 > len(run)
+    chapters = {heading.number[0] for heading in run if heading.dotted}
+    for before, heading in zip([None, *candidates], candidates, strict=False):
+        if heading.dotted or heading.evidence >= BOLD or not (styled or dotted):
+            continue
+        in_list = before and before.line not in members and before.number == (heading.number[0] - STEP,)
+        if (styled and heading.number[0] not in chapters) or (
+            before and in_list and heading.evidence <= before.evidence
+        ):
+            members.discard(heading.line)
+    return [heading for heading in run if heading.line in members]
+
+
+def _strays(lines: list[Line], candidates: list[Heading], run: list[Heading]) -> list[Heading]:
+    """Headings that are out of order, numbered twice or punctuated differently, but look like their neighbours."""
+    starts = [heading.line for heading in run]
+    strays = []
+    for heading in candidates:
+        place = bisect(starts, heading.line)
+        before = run[place - 1] if place else None
+        after = run[place] if place < len(run) else None
+        if before is heading:
+            continue
+        if heading.evidence == STYLED and not lines[heading.line].size:
+            strays.append(heading)
+        elif before and heading.evidence >= max(PLAIN, min(before.evidence, BOLD)):
+            repeats = before.number == heading.number and (heading.dotted or heading.evidence >= CLEAR)
+            nearby = heading.dotted and heading.evidence >= CLEAR and before.number[0] == heading.number[0]
+            fills_gap = after and follows(before.number, heading.number) and follows(heading.number, after.number)
+            needed = fills_gap and after and not follows(before.number, after.number)
+            if needed or nearby or (repeats and not _is_in_list(heading, candidates)):
+                strays.append(heading)
+    return strays
+
+
+def _is_in_list(heading: Heading, candidates: list[Heading]) -> bool:
+    """A second "3." is more often part of a list inside section 3 than a second section 3."""
+    if heading.dotted or heading.evidence >= BOLD:
+        return False
+    position = bisect(candidates, heading.line, key=lambda found: found.line) - 1
+    return is_first(heading.number) or candidates[position - 1].number != heading.number

@@ -1,0 +1,85 @@
+"""Readying lines for the outline: one marker a line, and quoted law set apart from the document's own numbers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rag.documents.lines import Join, Line, Role
+from rag.documents.outline.markers import Family, parse_marker
+
+MOST_MARKERS_A_LINE = 6
+LONGEST_QUOTATION = 120  # lines
+FIRST_ITEM = r"(?=\((?:1|a|i|A)\)[ \t(])"
+# "(a) (1) The...", or after a run-in title as in the US Code of Federal Regulations: "(a) Standard. (1) The..."
+INLINE_ITEM = re.compile(rf"(?:[A-Z][^.—]{{2,140}}(?:\. |\.?— ?)|[A-Z][^.:]{{2,60}}: (?=\(\w\) [A-Z]))?{FIRST_ITEM}")
+INLINE_LETTER = re.compile(r"(?:[A-Z][^.:]{2,60}[.:] )?(?=[aA][.)] [A-Z\"“])")
+WRAPPED_RUN_IN = re.compile(rf"[^.:;()]{{1,80}}\. {FIRST_ITEM}")
+QUOTES = {"‘": "’", "“": "”", "'": "'", '"': '"', "”": "”"}
+
+
+def prepare(lines: list[Line]) -> list[Line]:
+    _mark_quotations(lines)
+    result: list[Line] = []
+    number = ""  # of the latest decimal heading
+    for line in lines:
+        if line.role is not Role.BODY:
+            result.append(line)
+            continue
+        marker = parse_marker(line.text)
+        if marker and marker.family is Family.PATH:
+            stem = re.split(r"\.?\(|\.Guidance", marker.label)[0]
+            # "3.3.31.(1)" with no line for 3.3.31 before it is the start of both.
+            if stem != number and marker.label.startswith((stem + "(1)", stem + "(a)")):
+                line, item = _split(line, line.text.index("("))
+                result.append(line)
+                line = item
+            number = stem
+        elif marker and marker.family is Family.DECIMAL and len(marker.number) > 1:
+            number = marker.label
+        result += _inline_items(line, result[-1] if result else None)
+    return result
+
+
+def _inline_items(line: Line, before: Line | None) -> Iterator[Line]:
+    if line.join is Join.WRAP and before and before.text[0] == "(" and "." not in before.text:  # noqa: SIM102
+        if title_end := WRAPPED_RUN_IN.match(line.text):
+            first, line = _split(line, title_end.end())
+            yield first
+    for _ in range(MOST_MARKERS_A_LINE):
+        marker = parse_marker(line.text)
+        if not marker or marker.family not in (Family.ITEM, Family.DECIMAL) or marker.end == len(line.text):
+            break
+        inline = INLINE_ITEM.match(line.text, marker.end)
+        if marker.family is Family.DECIMAL:
+            inline = inline or INLINE_LETTER.match(line.text, marker.end)
+        if not inline:
+            break
+        first, line = _split(line, inline.end())
+        yield first
+    yield line
+
+
+def _split(line: Line, column: int) -> tuple[Line, Line]:
+    rest = replace(line, text=line.text[column:], join=Join.INLINE, level=0, indent=None)
+    return replace(line, text=line.text[:column], full=False), rest
+
+
+def _mark_quotations(lines: list[Line]) -> None:
+    """A judgment or an amending act quotes numbered paragraphs of other law after a colon."""
+    index = 1
+    while index < len(lines):
+        text = lines[index].text
+        closing = QUOTES.get(text[0])
+        if closing and lines[index - 1].text.endswith(":") and _stays_open(text, closing):
+            ends = range(index + 1, min(index + LONGEST_QUOTATION, len(lines)))
+            last = next((end for end in ends if lines[end].text.rstrip(".;,").endswith(closing)), None)
+            if last is not None:
+                for line in lines[index : last + 1]:
+                    line.role = Role.ASIDE if line.role is Role.BODY else line.role
+                index = last
+        index += 1
+
+
+def _stays_open(text: str, closing: str) -> bool:
+    """Not a defined term in quotation marks, nor a quotation that ends on its first line."""
+    return not re.search(rf"{closing}(?!\w)", text[1:80]) and not text.rstrip(".;,").endswith(closing)
