@@ -51,8 +51,15 @@ def shorter_addresses(label: str) -> list[tuple[tuple[Container, ...], Address]]
     found = []
     containers: tuple[Container, ...] = ()
     address = address_of(label)
-    while address.noun in CONTAINERS and len(address.number) > 1 and address.number[1][0] != "(":
+    while _leads_a_path(address):
         containers = (*containers, address.container)
         address = _address(address.number[1:])
         found.append((containers, address))
     return found
+
+
+def _leads_a_path(address: Address) -> bool:
+    if len(address.number) < 2 or address.number[1][0] == "(":
+        return False
+    # "Section A, Subpart G" is a path, and "Section 4.2" is not.
+    return address.noun in CONTAINERS or (address.noun == "section" and address.number[1] in _NOUNS)

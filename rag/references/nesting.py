@@ -55,10 +55,15 @@ def _after(outer: Citation, inner: Citation) -> Citation | None:
 
 
 def _place_inside(inner: Citation, outer: Citation) -> Citation | None:
+    if inner.noun == "appendix" and outer.noun == "guidance":  # "Appendix IX to AMC M.A.602 and AMC M.A.702"
+        outer = replace(outer, places=outer.places[:1])
     if len(outer.places) > 1 or outer.places[0].last or len(inner.places) > MAX_LIST_LENGTH or len(outer.within) > 4:
         return None
     start, end = min(inner.start, outer.start), max(inner.end, outer.end)
     label = outer.places[0].label
+    if outer.noun == "subpart" and inner.noun == "section" and inner.labels[0].isalpha():
+        # A lettered section holds subparts, whichever is written first.
+        return replace(outer, start=start, end=end, within=(*outer.within, f"Section {inner.labels[0]}"))
     if outer.noun in CONTAINERS or (outer.noun == "section" and label.isalpha()):
         if inner.series:
             return replace(inner, start=start, end=end)

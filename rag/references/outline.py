@@ -76,14 +76,14 @@ class Outline:
                 self.guidance.setdefault(guidance[1], []).append((index, guidance[2] or "", label_parts(rule)))
         shorter = shorter_addresses(label) if section.kind == SectionKind.ROW or ", " in label else []
         if shorter:
-            self._containers[index] = shorter[-1][0]
+            self._containers[index] = tuple(dict.fromkeys(above + shorter[-1][0]))
         last = shorter[-1][1] if shorter else address
         if len(last.number) == 1 and (last.noun in CONTAINERS or (last.noun and section.kind == SectionKind.CONTAINER)):
             self._containers[index] += (last.container,)
         if label in self._owners:
             self._containers[index] += (_as_owner(label),)
         whole = Entry(index, *address, () if shorter else above)
-        return [whole, *(Entry(index, *short, containers) for containers, short in shorter)]
+        return [whole, *(Entry(index, *short, above + containers) for containers, short in shorter)]
 
     def _register(self, entry: Entry) -> None:
         self._exact[entry.number].append(entry)
@@ -229,4 +229,5 @@ class Outline:
         # Manuals call one division a part here and a chapter there, and contracts an article.
         if not cited.noun:
             return 2 if noun in ("part", "chapter") or (dotted and noun == "article") else None
-        return 2 if {noun, cited.noun} <= {"part", "chapter", "section"} and cited.noun not in self.nouns else None
+        alike = {noun, cited.noun} <= {"part", "chapter", "section"} and cited.number[0][0].isdigit()
+        return 2 if alike and cited.noun not in self.nouns else None

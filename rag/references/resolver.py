@@ -105,10 +105,10 @@ def _could_be_own(citation: Citation, outline: Outline) -> bool:
     noun, levels = address_of(citation.places[0].label).stem
     if not levels or not outline.nouns:
         return False
-    if citation.own:
-        return True
     if noun == "article":
         return noun in outline.nouns
+    if citation.own:
+        return True
     if len(levels) == 1 and len(levels[0]) == 1 and levels[0].isalpha():  # Appendix C, after Appendix B
         return outline.has(Address(noun, (chr(ord(levels[0]) - 1),)))
     if len(levels) > 1 and not ({len(levels), max(len(levels) - 1, 2)} & outline.depths):

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from rag.references.clean import clean
 
@@ -35,6 +36,9 @@ _NICKNAME = re.compile(
     rf"\((?:(?:hereinafter|together|collectively|each|jäljempänä)[a-z ,]{{0,25}})?(?:the |an? )?{_QUOTED}\)"
 )
 _END = re.compile(r"[.;](?=[ \t]{0,2}(?:\n(?!\s{0,3}\(?(?:[a-z]|[ivx]{1,4})[.)]\s)|$))|\|[ \t]{0,2}\n|\n#")
+_SENTENCE_START = re.compile(r"\n|(?<=[a-z)]{2})[.;:] ")
+_FINNISH_TERM = re.compile(r"(\w{6,}?)(?:ks|\w)[aeiouyäö]ll[aä]")
+_LONGEST_ENDING = 7
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -53,41 +57,37 @@ class Use:
 
 
 def find_definitions(text: str) -> list[Definition]:
-    """Each term once, at its first definition. The span runs from the term to the end of what it means."""
+    """Each term once, in the order of the text. A stated meaning wins over a name given in brackets."""
     cleaned = clean(text)
-    spans = sorted([*_stated(cleaned.text), *_nicknames(cleaned.text)], key=lambda found: found.start)
     found: dict[str, Definition] = {}
-    for definition, following in zip(spans, [*spans[1:], None], strict=False):
-        end = following.start if following and definition.start < following.start < definition.end else definition.end
-        if (
-            following
-            and cleaned.text[following.start - 1] != "\n"
-            and following.start > cleaned.text.rfind("\n", definition.start, end) + 8
-        ):
-            end = definition.end
-        end = definition.start + len(cleaned.text[definition.start : end].rstrip())
-        found.setdefault(
-            term_key(definition.term), Definition(definition.term, *cleaned.source_span(definition.start, end))
-        )
-    return list(found.values())
+    for definition in (*_each_to_the_next(cleaned.text, list(_stated(cleaned.text))), *_nicknames(cleaned.text)):
+        if len(definition.term) > 1:
+            span = cleaned.source_span(definition.start, definition.end)
+            found.setdefault(term_key(definition.term), Definition(definition.term, *span))
+    return sorted(found.values(), key=lambda definition: definition.start)
+
+
+def _each_to_the_next(text: str, definitions: list[Definition]) -> Iterator[Definition]:
+    """In a list of definitions, one ends where the line of the next begins."""
+    for definition, following in zip_longest(definitions, definitions[1:]):
+        overlaps = following and following.start < definition.end
+        line_break = text.rfind("\n", definition.start, following.start) if overlaps else -1
+        yield replace(definition, end=line_break) if line_break > 0 else definition
 
 
 def _stated(text: str) -> Iterator[Definition]:
     for verb in _VERB.finditer(text):
         floor = max(0, verb.start() - 180)
         lead = ("" if floor else "\n") + text[floor : verb.start()]
-        subject = _QUOTED_SUBJECT.search(lead)
-        start = subject.start() if subject else 0
-        if (
-            subject is None
-            and verb[0].lower() not in ("includes", "refers to")
-            and not _MEANS_AS_NOUN.match(text, verb.end())
-        ):
-            subject = _PLAIN_SUBJECT.search(lead)
-            if subject is None or _NOT_A_TERM.match(subject["term"]):
-                continue
+        if subject := _QUOTED_SUBJECT.search(lead):
+            start = subject.start()
+        elif verb[0].lower() in ("includes", "refers to") or _MEANS_AS_NOUN.match(text, verb.end()):
+            continue
+        elif (subject := _PLAIN_SUBJECT.search(lead)) and not _NOT_A_TERM.match(subject["term"]):
             start = subject.start("term")
-        if subject and len(subject["term"].split()) <= MAX_TERM_WORDS:
+        else:
+            continue
+        if len(subject["term"].split()) <= MAX_TERM_WORDS:
             limit = min(len(text), verb.end() + MAX_DEFINITION_LENGTH)
             end = _END.search(text, verb.end(), limit)
             yield Definition(subject["term"].strip(" ,"), verb.start() - len(lead) + start, end.end() if end else limit)
@@ -97,9 +97,9 @@ def _nicknames(text: str) -> Iterator[Definition]:
     for nickname in _NICKNAME.finditer(text):
         if nickname["term"][0].isupper() or nickname["term"].startswith("the "):
             floor = max(0, nickname.start() - 300)
-            start = max(text.rfind("\n\n", floor, nickname.start()), text.rfind(". ", floor, nickname.start()))
-            start = start + 2 if start >= 0 else text.find(" ", floor, nickname.start()) + 1 if floor else 0
-            yield Definition(nickname["term"].removeprefix("the ").strip(" ,."), max(start, floor), nickname.end())
+            breaks = [found.end() for found in _SENTENCE_START.finditer(text, floor, max(0, nickname.start() - 2))]
+            start = breaks[-1] if breaks else floor and max(floor, text.find(" ", floor, nickname.start()) + 1)
+            yield Definition(nickname["term"].removeprefix("the ").strip(" ,."), start, nickname.end())
 
 
 def _singular(word: str) -> str:
@@ -122,20 +122,28 @@ class Glossary:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for key in self._terms:
             self._lengths[key.partition(" ")[0]].add(key.count(" ") + 1)
+        # Finnish defines a word in one case ("auditoinnilla tarkoitetaan") and uses it in a dozen others.
+        self._stems = {found[1]: term for key, term in self._terms.items() if (found := _FINNISH_TERM.fullmatch(key))}
 
     def uses(self, text: str) -> list[Use]:
         words = list(_WORD.finditer(text))
         keys = [_singular(word[0]) for word in words]
         found: list[Use] = []
         for n, word in enumerate(words):
-            if keys[n] not in self._lengths or (found and word.start() < found[-1].end):
+            if found and word.start() < found[-1].end:
                 continue
-            for length in sorted(self._lengths[keys[n]], reverse=True):
+            for length in sorted(self._lengths.get(keys[n], ()), reverse=True):
                 term = self._terms.get(" ".join(keys[n : n + length])) if n + length <= len(words) else None
                 if term and _cased_like(term, written := text[word.start() : words[n + length - 1].end()]):
                     found.append(Use(term, word.start(), word.start() + len(written)))
                     break
+            else:
+                if self._stems and (term := self._inflected(word[0].lower())):
+                    found.append(Use(term, *word.span()))
         return found
+
+    def _inflected(self, word: str) -> str | None:
+        return next(filter(None, (self._stems.get(word[:-ending]) for ending in range(1, _LONGEST_ENDING + 1))), None)
 
 
 def _cased_like(term: str, written: str) -> bool:

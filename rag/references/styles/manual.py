@@ -20,7 +20,10 @@ _LIST = ListGrammar(re.compile(f"{NUMBER}|{ROMAN}|{_LETTER}"))
 
 def find(text: str) -> Iterator[Citation]:
     for cue in _SECTION.finditer(text):
-        yield from _LIST.after(cue, "section")
+        for citation in _LIST.after(cue, "section"):
+            if cue["word"].lower().startswith("sub") and all(label.isdecimal() for label in citation.labels):
+                citation.noun, citation.relative = "paragraph", True  # "section 24, subsection 3"
+            yield citation
     for cue in _CONTAINER.finditer(text):
         word = cue["word"].lower()
         if word == "parts" and "\n" in cue[0]:
