@@ -30,13 +30,22 @@ UNIT = re.compile(
     r")(?![\w-]))"
 )
 _ITEM = re.compile(rf"( ?)({ITEM})")
-_JOINT = re.compile(
-    rf"(?:(?P<range> ?- ?|{GAP}(?:to|through){GAP})"
-    rf"|,?{GAP}(?:and/or|and|or|&|ja|tai|sekä){GAP}|,{GAP}?| ?[+/] ?)"
-)
 _SHORT_RANGE_END = re.compile(rf"-(\d{{1,2}}){NUMBER_END}")
 _TITLE = re.compile(r" \([A-Z][a-z][^()\n]{1,80}\)")
 _GLUED_ITEM = re.compile(r"\.([a-z])(?![\w.])")
+
+
+def cue_pattern(words: str, gap: str = GAP) -> re.Pattern[str]:
+    """Any of `words`, in any case, and the space that leads to a number."""
+    return re.compile(rf"\b(?P<word>{words}){gap}", re.IGNORECASE)
+
+
+def joint_pattern(lists: str, ranges: str) -> re.Pattern[str]:
+    """What stands between two members: punctuation, or one of a language's words for a list or a range."""
+    return re.compile(rf"(?P<range> ?- ?|{GAP}(?:{ranges}){GAP})|,?{GAP}(?:{lists}){GAP}|,{GAP}?| ?[+/] ?")
+
+
+_JOINT = joint_pattern(lists="and/or|and|or|&|ja|tai|sekä", ranges="to|through")
 
 
 def item_class(item: str, path: tuple[str, ...] = ()) -> str:
@@ -89,6 +98,7 @@ class ListGrammar:
 
     number: re.Pattern[str]
     tidy: Callable[[str], str] = str  # from a number as written to its label
+    joint: re.Pattern[str] = _JOINT
 
     def read(self, text: str, position: int, prefix: str = "") -> tuple[tuple[Place, ...], int]:
         """The places listed at `position`, each label led by `prefix`, and where the list ends."""
@@ -122,7 +132,7 @@ class ListGrammar:
         if short := _short_range_end(text, previous):
             return short, True
         title = _TITLE.match(text, previous.end)
-        joint = _JOINT.match(text, title.end() if title else previous.end)
+        joint = self.joint.match(text, title.end() if title else previous.end)
         position = joint.end() if joint else previous.end
         if item := _ITEM.match(text, position):
             path = next_in_list(previous.items, item[2])
@@ -140,7 +150,7 @@ class ListGrammar:
 
 
 def _short_range_end(text: str, first: Member) -> Member | None:
-    """ "2.13.1-4" ends at 2.13.4."""
+    """The end of "2.13.1-4" is 2.13.4."""
     stem, dot, level = first.number.rpartition(".")
     end = _SHORT_RANGE_END.match(text, first.end)
     if end and dot and not first.items and level.isdecimal() and int(end[1]) > int(level):
@@ -158,8 +168,3 @@ def _starts_new_line_of_list(text: str, joint: re.Match[str] | None, end: int) -
     if joint is None or "\n" not in joint[0]:
         return False
     return text.startswith("\t", end) or "\n\n" in joint[0] or (joint[0][0] == "," and joint[0][1:].strip() != "")
-
-
-def cue_pattern(words: str, gap: str = GAP) -> re.Pattern[str]:
-    """Any of `words`, in any case, and the space that leads to a number."""
-    return re.compile(rf"\b(?P<word>{words}){gap}", re.IGNORECASE)

@@ -22,7 +22,7 @@ _BRACKETED_ACRONYM = re.compile(r"\(([A-Z]{2,8})\)$")
 _CODED = re.compile(
     r"(?:(?:AMC|GM)\d{0,2} )?(?P<series>(?P<part>\d{2,3}(?=\.[A-Z])|[A-Z]{1,4})(?:\.[A-Z]{1,5}){0,3})\.\d"
 )
-_DECIMAL = re.compile(r"(?:§ ?|Sec(?:tion|\.) )?(\d{1,4})\.\d")
+_DECIMAL = re.compile(r"(?:§ ?|Sec(?:tion|\.) )?(\d{1,4})\.\d{1,5}(\.\d)?")
 _YEAR = re.compile(r"(?<=[^\W\d]) (?:19|20)\d\d$")
 
 
@@ -43,16 +43,18 @@ def spellings(alias: str) -> frozenset[Words]:
 
 def series_in(labels: Iterable[str | None]) -> set[str]:
     """The series whose points an outline holds: "145.a" for 145.A.30 and "43" for § 43.9, each with its "part 43"."""
-    series, leading = set(), set()
+    series, leading, deep = set(), set(), False
     for label in labels:
         if coded := _CODED.match(label or ""):
             series |= {label_key(coded["series"]), f"part {coded['part'].lower()}"}
         elif decimal := _DECIMAL.match(label or ""):
             leading.add(int(decimal[1]))
-    # Numbers that count up from the start are a document's own, and say nothing of which document it is.
-    if leading <= {0, 1} or {1, 2} <= leading or {2, 3} <= leading:
+            deep |= bool(decimal[2])
+    # Numbers that count up from the start, or go deeper than part and section, are
+    # a document's own, and say nothing of which document it is.
+    if deep or 1 in leading or {2, 3} <= leading:
         return series
-    return series | {name for part in leading - {0, 1} for name in (str(part), f"part {part}")}
+    return series | {name for part in leading - {0} for name in (str(part), f"part {part}")}
 
 
 @dataclass(eq=False)

@@ -184,8 +184,8 @@ def _settle(reference: Reference, citation: Citation, source: Book, library: Lib
     reference.missing = resolution.missing
     reference.missing_from = uuid.UUID(resolution.book) if resolution.book else None
     reference.corrected = correction is not None
-    # What was found at home stays found whatever else arrives, unless an alias claims the words beside it.
-    at_home = not resolution.missing and not citation.foreign and all(t.book == source.id for t in resolution.targets)
+    # What was settled at home stays so whatever else arrives, unless an alias claims the words beside it.
+    at_home = not citation.foreign and {resolution.book, *(t.book for t in resolution.targets)} - {None} == {source.id}
     reference.hints = sorted(
         hints(replace(citation, likely=()) if at_home else citation)
         | ({f"book {correction.book}"} if correction else set())

@@ -1,7 +1,7 @@
 """Reads which document a citation names: "COBS Rule 4", "of Regulation (EU) 2018/1139"."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from rag.references.citation import Citation, Cue, Name
 from rag.references.grammar import GAP
@@ -38,11 +38,11 @@ _LOOK_BACK = 120
 def qualify(text: str, citations: list[Citation]) -> None:
     """Fill in each citation's `names` and `own`."""
     floor = 0
-    for citation in citations:
+    for citation, following in zip_longest(citations, citations[1:]):
         if not citation.names:
             _read_before(text[max(floor, citation.start - _LOOK_BACK) : citation.start], text, citation)
-            _read_after(text, citation)
-        floor = min(citation.end, len(text))
+            _read_after(text, citation, following.start if following else len(text))
+        floor = citation.end
     _share_within_lists(text, citations)
 
 
@@ -68,11 +68,13 @@ def _read_before(before: str, text: str, citation: Citation) -> None:
             citation.start -= len(before) - found.start() - (name.rfind(" ") + 1) if name[-1].isupper() else 0
 
 
-def _read_after(text: str, citation: Citation) -> None:
+def _read_after(text: str, citation: Citation, limit: int) -> None:
     if this := _THIS.match(text, citation.end):
         citation.own = (this[1] or this[2]).lower()
         citation.names = ()
-    elif (not citation.series or citation.series.isdecimal()) and (after := _AFTER.match(text, citation.end)):
+    elif (not citation.series or citation.series.isdecimal()) and (
+        after := _AFTER.match(text, citation.end, max(limit, citation.end))
+    ):
         name = " ".join(after["name"].split())
         if after["plain"] and not (_IS_DOCUMENT_NOUN.search(name) or any(map(str.isdigit, name))):
             return

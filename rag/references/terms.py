@@ -30,7 +30,7 @@ _NOT_A_TERM = re.compile(
     r"|.*\b(?:by|of|the|an?|this|that|which|other|any|acceptable|alternative|as|and|or|also|is|are|such|to)$",
     re.IGNORECASE,
 )
-_MEANS_AS_NOUN = re.compile(r"\s(?:of|that|for|by|to)\b")
+_MEANS_AS_NOUN = re.compile(r"\.|\s(?:of|that|for|by|to)\b")
 # 'Example Ltd (the "Supplier")'
 _NICKNAME = re.compile(
     rf"\((?:(?:hereinafter|together|collectively|each|jäljempänä)[a-z ,]{{0,25}})?(?:the |an? )?{_QUOTED}\)"

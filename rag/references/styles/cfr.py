@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from rag.references.citation import Citation, Name, Place
@@ -10,30 +11,37 @@ from rag.references.grammar import GAP, NUMBER_END, ListGrammar
 _SIGN = re.compile(rf"§(?<!\d §)(?<!\d§)(?: ?§)?{GAP}?")  # Finnish puts the sign after its number
 _CODE = re.compile(
     rf"\b(?:(?:\d{{1,2}}{GAP})?(?:CFR|C\.F\.R\.|(?P<statute>U\.?S\.?C\.?))|FARs?){GAP}"
-    rf"(?:§{{1,2}}{GAP}?|(?i:sections?){GAP}|(?P<part>(?i:parts?){GAP}))?"
+    rf"(?:§{{1,2}}{GAP}?|(?i:sections?){GAP}|(?i:parts?){GAP})?"
 )
 _PART_AND_SECTION = re.compile(r"\b(?i:part)[ -](?=\d{2,4}\.\d)")
+_PART = re.compile(rf"\b[Pp]arts?{GAP}")
+_SIGNED_PART = re.compile(r"§ ?(\d{2,4})\.\d")
+_OF_THIS_CHAPTER = re.compile(rf"{GAP}of{GAP}this{GAP}(?:(?:sub)?chapter|title)\b")
 _LIST = ListGrammar(re.compile(rf"\d{{1,5}}[a-z]?(?:\.\d{{1,5}}[a-zA-Z]?){{0,4}}(?:-\d{{1,2}}(?![\d.]))?{NUMBER_END}"))
 
 
 def find(text: str) -> Iterator[Citation]:
-    for sign in _SIGN.finditer(text):
-        for citation in _LIST.after(sign, "section"):
-            yield from _by_part(citation)
-    for cue in _PART_AND_SECTION.finditer(text):
-        for citation in _LIST.after(cue, "section"):
-            yield from _by_part(citation)
+    for pattern in (_SIGN, _PART_AND_SECTION):
+        for cue in pattern.finditer(text):
+            for citation in _LIST.after(cue, "section"):
+                yield from _by_part(citation)
     for code in _CODE.finditer(text):
         for citation in _LIST.after(code, "section"):
             citation.names = (Name(code[0].split("§")[0].strip(), before=True, certain=True),)
             if code["statute"]:
                 yield citation
-            elif "." in citation.places[0].label:
-                yield from _by_part(citation)
             else:
-                citation.noun = "part"
-                citation.places = tuple(Place(f"Part {label}") for label in citation.labels)
-                yield from _by_part(citation)
+                yield from _by_part(citation if "." in citation.labels[0] else _as_parts(citation))
+    signed_parts = set(_SIGNED_PART.findall(text))
+    for cue in _PART.finditer(text):
+        for citation in _LIST.after(cue, "part"):
+            is_federal = citation.labels[0] in signed_parts or _OF_THIS_CHAPTER.match(text, citation.end)
+            if is_federal and all(label.isdecimal() for label in citation.labels):
+                yield from _by_part(_as_parts(citation))
+
+
+def _as_parts(citation: Citation) -> Citation:
+    return replace(citation, noun="part", places=tuple(Place(f"Part {label}") for label in citation.labels))
 
 
 def _by_part(citation: Citation) -> Iterator[Citation]:
