@@ -2,6 +2,7 @@ import argparse
 import os
 import sys
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from rag.documents import SUFFIXES
 from rag.errors import FableCraftError, InvalidInput
 from rag.jobs import process_entity
 from rag.models import Chunk, Entity, Job, Project
+from rag.pipeline.estimate import estimate_file, tokens_left
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--alias", action="append", metavar="A", help="another name by which it is cited; repeatable")
     parser.add_argument("--description", metavar="TEXT")
     parser.add_argument("--wait-graph", action="store_true", help="also wait until the graph is built")
+    parser.add_argument("--estimate", action="store_true", help="only show the model calls and tokens it would take")
 
 
 def run(options: argparse.Namespace) -> Outcome:
     files = _named_files(options.paths, options.name)
+    if options.estimate:
+        return _estimate(files, options.project)
     project = find_project(options.project, create=True)
     added, refused = [], []
     for name, path in files.items():
@@ -58,6 +63,32 @@ def wait_until_searchable(project: Project, added: list[Entity]) -> None:
         return "; ".join([f"{done} of {len(ids)} done", *(f"{entity.stage} {entity.name}" for entity in busy)])
 
     wait_for(lambda: not jobs.exists(), progress, queues=["ingest"], workers=min(len(ids), 2, os.cpu_count() or 1))
+
+
+def _estimate(files: dict[str, Path], project_name: str) -> Outcome:
+    try:
+        project = find_project(project_name)
+    except InvalidInput:
+        project = Project(name=project_name)  # as it would be made
+    rows: list[dict[str, Any]] = []
+    lines = []
+    for name, path in files.items():
+        try:
+            estimate = estimate_file(project, path, name)
+        except (FableCraftError, OSError) as error:
+            rows.append({"name": name, "chunks": 0, "calls": 0, "tokens": 0, "error": str(error)})
+            lines.append(f"{name}: {error}")
+        else:
+            totals = {"calls": estimate.calls, "tokens": estimate.tokens}
+            rows.append({"name": name, **asdict(estimate), **totals, "error": None})
+            lines.append(f"{name}: {estimate}")
+    calls, tokens = (sum(row[key] for row in rows) for key in ("calls", "tokens"))
+    left = tokens_left(project)
+    lines.append(f"In all: {calls:,} model calls, about {tokens:,} tokens. Nothing was stored or sent.")
+    if left is not None:
+        lines.append(f"The project's cap leaves {left:,} tokens{', which is too few' if left < tokens else ''}.")
+    data = {"entities": rows, "calls": calls, "tokens": tokens, "tokens_left": left}
+    return Outcome(data, "\n".join(lines), any(row["error"] for row in rows))
 
 
 def _named_files(paths: list[Path], name: str | None) -> dict[str, Path]:

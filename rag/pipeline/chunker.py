@@ -1,19 +1,22 @@
 from collections.abc import Callable, Sequence
 
-from rag.documents import split_document
-from rag.documents.structure import ChunkSpan, Document
+from django.conf import settings
+
+from rag.documents import ChunkSpan, Document, split_document
 from rag.inference.embedding import get_embedder
+from rag.inference.llm import LanguageModel, get_language_model
 from rag.models import Chunk, Project, Version
 from rag.models.chunk import text_hash
 from rag.pipeline.handler import Handler
 from rag.pipeline.locking import locked
+from rag.pipeline.model_boundaries import boundary_chooser
 
 MAX_CHUNK_TOKENS = 400  # even where the embedder takes more: a result should be a passage, not a chapter
 SHARE_OF_WINDOW = 0.8  # the rest is for the chunk's context
 
 
 class ChunkerProcessor(Handler):
-    """Splits the text along sections, then sentences."""
+    """Splits the text along sections, then sentences. With `RAG_LLM_CHUNKING`, a model says where topics change."""
 
     stage = "chunking"
 
@@ -22,10 +25,16 @@ class ChunkerProcessor(Handler):
 
     def process(self, version: Version) -> None:
         document = version.as_document()
-        spans = plain_spans(version.entity.project, document)
+        project = version.entity.project
+        model = chunking_model(project)
+        spans = split_document(document, *chunk_measure(project), model and boundary_chooser(model))
         with locked(version.entity):
             if self.applies(version):
                 store_chunks(version, document, spans)
+
+
+def chunking_model(project: Project) -> LanguageModel | None:
+    return get_language_model(project) if settings.RAG_LLM_CHUNKING else None
 
 
 def chunk_measure(project: Project) -> tuple[Callable[[str], int], int]:
