@@ -31,3 +31,7 @@ def listing(items: Sequence[str], limit: int = 6) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def out_of(count: int, total: int, noun: str = "") -> str:
+    return f"{count:,} of {plural(total, noun) if noun else f'{total:,}'}"
