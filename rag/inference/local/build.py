@@ -40,8 +40,7 @@ def build(name: str, task: Task, source: Path, target: Path) -> None:
     architecture = architecture_for(config)
     if architecture and (source / WEIGHTS).is_file():
         weights = {
-            key.removeprefix("bert.").removeprefix("deberta."): value.astype(np.float32, copy=False)
-            for key, value in load_file(source / WEIGHTS).items()
+            _plain_name(key): value.astype(np.float32, copy=False) for key, value in load_file(source / WEIGHTS).items()
         }
         classify = task is not Task.EMBEDDING
         if classify and "classifier.weight" not in weights:
@@ -49,7 +48,9 @@ def build(name: str, task: Task, source: Path, target: Path) -> None:
         # Entailment keeps full precision: in 8 bits it stops telling one number from another.
         graph = architecture(config, weights, quantize=task is not Task.ENTAILMENT).build(classify=classify)
         (target / "model.onnx").write_bytes(graph.SerializeToString())
-        np.save(target / "words.npy", weights[WORD_VECTORS])
+        with (target / "words.npy").open("wb") as file:  # np.save would lose the errno that tells of a full disk
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(weights[WORD_VECTORS]))
+            file.write(weights[WORD_VECTORS].data)
     elif (source / PUBLISHED_GRAPH).is_file():
         for file in (source / "onnx").glob("model.onnx*"):  # a large graph keeps its weights in model.onnx_data
             shutil.copyfile(file, target / file.name)
@@ -60,6 +61,12 @@ def build(name: str, task: Task, source: Path, target: Path) -> None:
         )
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     (target / "card.json").write_text(json.dumps(asdict(card)), encoding="utf-8")
+
+
+def _plain_name(weight: str) -> str:
+    """Without the prefix that a classifier adds, and with today's names for a normalisation's parameters."""
+    weight = weight.removeprefix("bert.").removeprefix("deberta.")
+    return weight.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
 
 
 def _describe(name: str, task: Task, source: Path, config: dict[str, Any]) -> Card:

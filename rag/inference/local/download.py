@@ -3,17 +3,19 @@
 import errno
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, list_repo_files
+from huggingface_hub import hf_hub_download, model_info
 from huggingface_hub.errors import HfHubHTTPError
 
 from rag.inference.errors import ModelError
 from rag.inference.local.build import DESCRIPTIONS, PUBLISHED_GRAPH, WEIGHTS, can_build
 
+_TIMEOUT = 60
+
 
 def download(name: str, folder: Path) -> None:
     """Only the files that will be used. Those that an interrupted run left complete are not fetched again."""
     try:
-        published = list_repo_files(name)
+        published = [file.rfilename for file in model_info(name, timeout=_TIMEOUT).siblings or ()]
         for file in DESCRIPTIONS:
             if file in published:
                 hf_hub_download(name, file, local_dir=folder)
