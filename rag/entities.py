@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from rag.documents import MAX_FILE_BYTES, READER_REVISION, clean_text
 from rag.errors import Conflict, FableCraftError, InvalidInput, TooLarge
+from rag.graph import upkeep
 from rag.jobs import graph_entity, process_entity
 from rag.models import Chunk, Entity, Project, Version
 from rag.pipeline.locking import locked
@@ -90,6 +91,7 @@ def update_entity(
         entity.refresh_from_db()
         if is_searched:
             relink_project(entity.project)
+            upkeep.project_changed(entity.project)
 
 
 def retry(entity: Entity) -> None:

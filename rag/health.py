@@ -8,6 +8,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from redis import RedisError
 
 from rag.errors import FableCraftError
+from rag.graph import upkeep
 from rag.inference.embedding import get_embedder
 from rag.models import Project
 from rag.work.presence import workers_by_queue
@@ -46,6 +47,13 @@ def check_workers() -> Check:
     if idle := [queue for queue in settings.RQ_QUEUES if not counts[queue]]:
         return Check("workers", False, f"None for {', '.join(idle)}.", "Run `fablecraft up` or `fablecraft worker`.")
     return Check("workers", True, ", ".join(f"{counts[queue]} for {queue}" for queue in settings.RQ_QUEUES))
+
+
+def check_graph() -> Check:
+    ok, message = upkeep.status()
+    return Check(
+        "graph", ok, message, "" if ok else "Start the graph server, or set GRAPH_URL. Search works without it."
+    )
 
 
 def check_embedder() -> Check:

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from rag.errors import Conflict
+from rag.graph import upkeep
 from rag.models import Membership, Project, Role
 
 
@@ -26,3 +27,4 @@ def update_project(project: Project, **fields: Any) -> None:
         project.refresh_from_db()
         Project.objects.filter(pk=project.pk).update(**fields)
         project.refresh_from_db()
+        upkeep.project_changed(project)

@@ -9,6 +9,7 @@ from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.db.models.functions import Now
 
 from rag.errors import Conflict
+from rag.graph import upkeep
 from rag.jobs import graph_entity, process_entity
 from rag.models import Entity, Job, Project, Version
 from rag.pipeline.locking import locked
@@ -43,6 +44,7 @@ def delete_project(project: Project) -> None:
         project.jobs.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED, finished_at=Now())
         _delete_files_on_commit(Version.objects.filter(entity__project=project))
         Project.objects.filter(pk=project.pk).delete()
+        upkeep.project_deleted(project.pk)
 
 
 @contextmanager
@@ -58,6 +60,7 @@ def _withdrawn(entity: Entity) -> Iterator[None]:
             entity.save(update_fields=["current_version"])
             yield
         relink_project(project)
+        upkeep.project_changed(project)
 
 
 def _delete_files_on_commit(versions: QuerySet[Version]) -> None:

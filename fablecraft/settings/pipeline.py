@@ -9,6 +9,7 @@ RAG_HANDLERS = environment.items(
         "rag.pipeline.ChunkerProcessor",
         "rag.pipeline.ContextProcessor",
         "rag.pipeline.IndexProcessor",
+        "rag.graph.processor.KnowledgeGraphProcessor",
     ],
 )
 RAG_LLM_CHUNKING = environment.flag("RAG_LLM_CHUNKING", False)

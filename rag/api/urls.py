@@ -5,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from rag.api.chunks import ChunksView
 from rag.api.entities import EntitiesView
+from rag.api.graph import NeighbourhoodView, RebuildView
 from rag.api.projects import ProjectsView
 from rag.api.query import QueryView
 from rag.api.tokens import RefreshView, TokenView
@@ -18,5 +19,7 @@ urlpatterns = [
     path("auth/token", TokenView.as_view()),
     path("auth/refresh", RefreshView.as_view()),
     path("rag/query", QueryView.as_view()),
+    path("graph/neighbourhood", NeighbourhoodView.as_view()),
+    path("graph/rebuild", RebuildView.as_view()),
     *router.urls,
 ]

@@ -1,5 +1,6 @@
 from rag.models.chunk import Chunk
 from rag.models.entity import Entity
+from rag.models.graph import Extraction, GraphPart, GraphState
 from rag.models.index import Embedding, PostingBlock, Segment, VectorSpace
 from rag.models.job import Job
 from rag.models.project import ApiKey, Membership, Project, Role
@@ -13,6 +14,9 @@ __all__ = [
     "Chunk",
     "Embedding",
     "Entity",
+    "Extraction",
+    "GraphPart",
+    "GraphState",
     "Job",
     "LinkState",
     "Membership",

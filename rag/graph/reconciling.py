@@ -1,0 +1,42 @@
+"""Makes a project's graph follow its other changes: removals, references that healed, another mode or model, a loss."""
+
+import uuid
+
+from rag.graph import parts
+from rag.graph.session import writing
+from rag.graph.store import UNAVAILABLE
+from rag.jobs import graph_entity
+from rag.models import Chunk, Project
+from rag.work import task
+
+
+@task("graph")
+def reconcile(project_id: str) -> None:
+    """Documents that are missing from the graph are handed to the chain, which keeps their chunks' statuses."""
+    with writing(uuid.UUID(project_id)) as session:
+        if session is None:
+            linked = Chunk.objects.filter(project=project_id, knowledge_graph_node_id__isnull=False)
+            linked.update(knowledge_graph_node_id=None)
+            return
+        from rag.graph.building.builder import Builder
+
+        project, builder = session.project, Builder(session)
+        searchable = project.entities.filter(current_version__isnull=False)
+        builder.remove_unwanted()
+        if project.graph_mode == Project.GraphMode.EXTRACT:
+            builder.write_facts()
+        _forgive_outage(project)
+        lagging = parts.lagging(project, searchable)
+        for entity in searchable.order_by("created_at"):
+            if entity.pk in lagging:
+                graph_entity.submit(entity.pk, project)
+            else:
+                builder.write_links(entity)
+        session.reconciled_with(project.content_version)
+
+
+def _forgive_outage(project: Project) -> None:
+    """The graph answers again, so chunks that failed only for its absence need nobody to retry them."""
+    for entity in project.entities.filter(error__contains=UNAVAILABLE):
+        Chunk.objects.filter(version=entity.current_version_id, last_error__startswith=UNAVAILABLE).reset_failed()
+        project.entities.filter(pk=entity.pk, error=entity.error).update(error="")

@@ -1,0 +1,110 @@
+import socket
+
+import pytest
+
+from rag import removal
+from rag.errors import FableCraftError
+from rag.graph import reading
+from rag.graph.store import neo4j_address
+from rag.inference.embedding import get_embedder
+from rag.models import Project, Role
+from tests.rag.graph.samples import ACROSS, INSIDE, MANUAL, RULES
+
+ROUTE = "/api/v1/graph/neighbourhood"
+
+
+@pytest.fixture
+def rules(ingest):
+    ingest("Ferry Manual", MANUAL)
+    return ingest("Harbour Rules", RULES)
+
+
+def chunk_with(project, words):
+    return project.chunks.current().get(raw_chunk__contains=words).pk
+
+
+def facts(project, question, *seeds):
+    vector = get_embedder(project.embedding_model).embed_query(question)
+    return reading.facts_for(project, question, vector, [chunk_with(project, words) for words in seeds], 10)
+
+
+def test_facts_lead_both_ways_from_a_passage_and_the_one_that_fits_the_question_is_first(project, rules):
+    storm, captain = facts(project, "What must be done in a gale?", "shall moor")
+
+    assert (storm.text, captain.text) == (INSIDE, ACROSS)
+    assert storm.chunk_ids == [chunk_with(project, "shall moor"), chunk_with(project, "gale")]
+    assert facts(project, "What does the ferry's captain do on arrival?", "shall moor")[0].text == ACROSS
+
+
+def test_a_passage_brings_the_definitions_of_its_terms(project, rules):
+    first = facts(project, "Who is a pilot?", "gale")[0]
+
+    assert (first.relation, first.target, first.extracted) == ("DEFINES", "Pilot", False)
+    assert first.chunk_ids == [chunk_with(project, "licensed")]
+
+
+def test_a_deleted_document_is_not_read_even_before_the_graph_has_caught_up(project, rules, graph):
+    removal.delete(project.entities.get(name="Ferry Manual"))
+
+    assert ACROSS in graph.facts("REFERS_TO")
+    assert [fact.text for fact in facts(project, "captain", "shall moor")] == [INSIDE]
+    assert "Ferry" not in str(reading.neighbourhood(project, reading.node_id_for(rules), depth=3))
+
+
+def test_a_graph_that_never_answers_is_given_up_on(project, rules, settings):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.GRAPH_URL = f"falkor://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(FableCraftError, match=r"not available.*Timeout"):
+            facts(project, "gale", "gale")
+
+
+def test_the_route_gives_a_section_with_what_cites_it_and_what_it_cites(api, project, rules):
+    body = api.get(ROUTE, {"project_id": project.pk, "entity_id": rules.pk, "section": "2"}).json()
+
+    section = rules.current_version.sections.get(label="2")
+    assert body["nodes"][0]["id"] == reading.node_id_for(section)
+    assert (body["nodes"][0]["section_id"], body["nodes"][0]["label"]) == (str(section.pk), "2")
+    assert {edge["text"] for edge in body["edges"] if edge["relation"] == "REFERS_TO"} == {INSIDE, ACROSS}
+    assert {edge["relation"] for edge in body["edges"]} == {"REFERS_TO", "CONTAINS", "MENTIONS"}
+    assert not body["truncated"]
+    for node in body["nodes"]:
+        assert api.get(ROUTE, {"project_id": project.pk, "node_id": node["id"]}).json()["nodes"][0]["id"] == node["id"]
+
+
+def test_depth_reaches_further_and_the_limit_says_that_it_cut(project, rules):
+    node_id = reading.node_id_for(rules.current_version.sections.get(label="2"))
+
+    far, cut = reading.neighbourhood(project, node_id, depth=2), reading.neighbourhood(project, node_id, limit=2)
+
+    assert ("Pilot", 2) in [(node["name"], node["distance"]) for node in far["nodes"]]
+    assert (len(cut["nodes"]), len(cut["edges"]), cut["truncated"]) == (2, 1, True)
+
+
+def test_the_route_refuses_what_it_should(api, api_as, bob, project, rules, ingest):
+    asked = {"project_id": project.pk, "entity_id": rules.pk}
+    foreign = ingest("Manual", MANUAL, project=Project.objects.create(name="far", graph_mode="structure"))
+
+    assert api_as(bob).get(ROUTE, asked).status_code == 403
+    assert api.get(ROUTE, asked | {"entity_id": foreign.pk}).status_code == 404
+    assert api.get(ROUTE, asked | {"section": "99"}).status_code == 404
+    assert api.get(ROUTE, {"project_id": project.pk, "node_id": '"}) RETURN 1 //'}).status_code == 404
+    assert api.get(ROUTE, asked | {"depth": 9}).status_code == 422
+    assert api.get(ROUTE, {"project_id": project.pk}).status_code == 422
+    Project.objects.update(graph_mode="off")
+    assert api.get(ROUTE, asked).json() == {"detail": "The graph is off for this project."}
+
+
+def test_only_an_owner_may_ask_for_a_rebuild(api, api_as, member, project, rules, graph, run_jobs):
+    before, body = graph.everything(), {"project_id": project.pk}
+    graph.store.write("MATCH (n:Term) SET n.name = 'Spoilt'")
+
+    assert api_as(member("ed", project, Role.EDITOR)).post("/api/v1/graph/rebuild", body).status_code == 403
+    assert api.post("/api/v1/graph/rebuild", body).status_code == 202
+    run_jobs()
+
+    assert (graph.everything(), graph.names("Term")) == (before, ["Pilot"])
+
+
+def test_a_neo4j_address_gives_its_login_and_database():
+    assert neo4j_address("neo4j+s://me:p%40ss@db:7687/lore") == ("neo4j+s://db:7687", "me", "p@ss", "lore")
+    assert neo4j_address("bolt://db") == ("bolt://db", "", "", "neo4j")
