@@ -12,7 +12,10 @@ from rag.models import Project
 _CANDIDATES = 200
 _SEED_WEIGHT = 0.3  # of touching the best passage, against resembling the query
 _LEAST_LIKENESS = 0.3  # of an extracted fact that touches no passage
-_ENDS = "startNode(e).uuid AS source_id, startNode(e).name AS source, endNode(e).uuid AS target_id, endNode(e).name AS target"
+_ENDS = (
+    "startNode(e).uuid AS source_id, startNode(e).name AS source, "
+    "endNode(e).uuid AS target_id, endNode(e).name AS target"
+)
 
 
 @dataclass(frozen=True)

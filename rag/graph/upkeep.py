@@ -1,7 +1,8 @@
-"""What the rest of the product tells and asks the graph, apart from reading it. Nothing here waits for the graph."""
+"""What the rest of the product tells and asks the graph, apart from reading it."""
 
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -63,6 +64,12 @@ def status() -> tuple[bool, str]:
     except FableCraftError as error:
         return False, str(error)
     return True, "Neo4j answers" if isinstance(store, Neo4jStore) else "FalkorDB answers"
+
+
+def wait_until_up(seconds: float = 30) -> None:
+    """For a command that has just started the server, which reads its data first. Gives up without a word."""
+    with suppress(FableCraftError):
+        open_store().wait_until_up(seconds)
 
 
 def estimate(project: Project, texts: Iterable[str]) -> tuple[int, int]:
