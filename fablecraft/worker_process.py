@@ -7,6 +7,7 @@ from fablecraft import runtime
 from fablecraft.processes import stop_with_parent
 
 GRAPH_NICENESS = 10
+GRAPH_WATCH_SECONDS = 30
 
 
 def work(queues: list[str]) -> None:
@@ -17,6 +18,11 @@ def work(queues: list[str]) -> None:
     import django_rq
     from rq.worker import DequeueStrategy
 
+    from rag.graph import upkeep
+    from rag.work.worker import repeat
+
+    if "graph" in queues:
+        repeat(upkeep.watch, GRAPH_WATCH_SECONDS)
     django_rq.get_worker(*queues).work(logging_level="WARNING", dequeue_strategy=DequeueStrategy.ROUND_ROBIN)
 
 

@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError, connection
 
 from fablecraft.processes import Supervisor
 from rag.errors import FableCraftError
+from rag.graph import upkeep
 from rag.health import check_queue
 from rag.models import Job, Project
 from rag.work.presence import workers_by_queue
@@ -58,6 +59,8 @@ def wait_for(
 
 
 def wait_for_graph(project: Project) -> None:
+    upkeep.wait_until_up()
+    upkeep.watch()
     jobs = project.jobs.filter(status__in=Job.ACTIVE, queue__in=["ingest", "graph"])
     chunks = project.chunks.current()
     wait_for(

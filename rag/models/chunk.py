@@ -51,7 +51,7 @@ class Chunk(models.Model):
     content_hash = models.CharField(max_length=32, help_text="Hash of the context and the chunk.")
     indexed_hash = models.CharField(max_length=32, blank=True, help_text="The content hash when last indexed.")
     processing_status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
-    knowledge_graph_node_id = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
+    knowledge_graph_node_id = models.CharField(max_length=64, null=True, blank=True, db_index=True)  # noqa: DJ001
     attempts = models.PositiveIntegerField(default=0)
     last_error = models.TextField(blank=True)
 

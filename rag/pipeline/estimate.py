@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rag.documents import read_document
+from rag.graph import upkeep
 from rag.inference import estimate_tokens
 from rag.inference.names import provider_model
 from rag.models import Chunk, Project, TokenUsage
@@ -13,7 +14,7 @@ from rag.pipeline.context import context_key, context_model, written_contexts
 from rag.pipeline.model_boundaries import estimate_boundaries
 from rag.pipeline.model_context import estimate_contexts
 
-TEXTS_A_CALL = 64  # to a provider's embedder
+TEXTS_A_CALL = 128  # to a provider's embedder
 CONTEXT_TOKENS = 40  # that a chunk's context adds to it
 
 
@@ -55,6 +56,7 @@ def estimate_file(project: Project, path: Path, name: str, filename: str | None 
     if provider_model(project.embedding_model) is not None:
         tokens = sum(estimate_tokens(text) + CONTEXT_TOKENS for text in texts)
         estimate.stages["embedding"] = math.ceil(len(texts) / TEXTS_A_CALL), tokens
+    estimate.stages["graph"] = upkeep.estimate(project, texts)
     return estimate
 
 

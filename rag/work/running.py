@@ -23,6 +23,7 @@ from rag.errors import FableCraftError, describe
 from rag.models import Job
 from rag.work.delivery import deliver
 
+RECONNECT_SECONDS = 60
 WORKER_NAME = f"{socket.gethostname()}:{os.getpid()}"
 
 logger = logging.getLogger(__name__)
@@ -125,14 +126,29 @@ def _claim(job_id: str) -> Job | None:
 
 def _handle_error(run: Run, error: Exception) -> None:
     job, message = run.job, describe(error)
+    if isinstance(error, OperationalError | InterfaceError) and _reconnected():
+        logger.warning("%s lost the database, and starts again: %s", job, message)
+        _release(run, attempts=F("attempts") - 1)
+        return
     expected = isinstance(error, FableCraftError)
     logger.warning("%s failed on attempt %d: %s", job, job.attempts, message, exc_info=not expected)
-    if isinstance(error, OperationalError | InterfaceError) and not connection.in_atomic_block:
-        connection.close()
     if (expected and getattr(error, "permanent", False)) or job.attempts >= settings.JOB_MAX_ATTEMPTS:
         give_up(job, run.held, message)
     else:
         _release(run, error=message, due_at=_in(settings.JOB_RETRY_SECONDS * 2 ** (job.attempts - 1)))
+
+
+def _reconnected() -> bool:
+    """If the connection was lost, which is no fault of the job's, wait for a new one."""
+    if connection.in_atomic_block or (connection.connection is not None and connection.is_usable()):
+        return False
+    connection.close()
+    for _ in range(RECONNECT_SECONDS):
+        with suppress(OperationalError):
+            connection.ensure_connection()
+            break
+        time.sleep(1)
+    return True
 
 
 def _release(run: Run, **fields: Any) -> bool:

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 from typing import Any
@@ -30,7 +31,7 @@ class Worker(SimpleWorker):
     def work(self, burst: bool = False, *args: Any, **kwargs: Any) -> bool:
         self._burst = burst
         if not burst:
-            threading.Thread(target=self._keep_sweeping, name="sweeper", daemon=True).start()
+            repeat(self._sweep, SWEEP_SECONDS)
         return super().work(burst, *args, **kwargs)
 
     def execute_job(self, job: Delivery, queue: Queue) -> None:
@@ -55,14 +56,23 @@ class Worker(SimpleWorker):
             connection.close()
             self.register_death()
 
-    def _keep_sweeping(self) -> None:
+    def _sweep(self) -> None:
+        announce(self.queue_names())
+        sweep()
+
+
+def repeat(chore: Callable[[], None], seconds: float) -> None:
+    """Do a chore now and then for as long as the process lives, whatever is down meanwhile."""
+
+    def loop() -> None:
         while True:
             try:
-                announce(self.queue_names())
-                sweep()
+                chore()
             except (DatabaseError, InterfaceError, RedisError) as error:
-                logger.warning("Could not look for lost jobs: %s", error)
+                logger.warning("%s must wait: %s", chore.__qualname__, error)
                 connection.close()
             except Exception:
-                logger.exception("Could not look for lost jobs")
-            time.sleep(SWEEP_SECONDS)
+                logger.exception("%s failed", chore.__qualname__)
+            time.sleep(seconds)
+
+    threading.Thread(target=loop, name=chore.__qualname__, daemon=True).start()
