@@ -1,6 +1,6 @@
 """Shows that finding and resolving references takes linear time, on texts made to defeat each pattern.
 
-    python benchmarks/reference_growth.py
+    python -m benchmarks.reference_growth
 
 Ten times the text should take about ten times the processor time. A quadratic pattern would take a hundred.
 """

@@ -1,6 +1,6 @@
 """Resolves the references of a folder of documents with the pure stages, and scores them where there are labels.
 
-    python benchmarks/references.py FOLDER [--show STATUS]
+    python -m benchmarks.references FOLDER [--show STATUS]
 
 FOLDER holds `case.json`, which lists the documents with their kinds and aliases, and may hold `references.jsonl`.
 """

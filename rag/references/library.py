@@ -34,7 +34,7 @@ def name_words(name: str) -> Words:
 
 @lru_cache(maxsize=16384)
 def spellings(alias: str) -> frozenset[Words]:
-    """ "Market Rules 2015 (MKT)" is also cited without its acronym, without its year, and by the acronym alone."""
+    """An alias like "Market Rules 2015 (MKT)" is also cited without its acronym or year, or by the acronym."""
     acronym = _BRACKETED_ACRONYM.search(alias)
     plain = alias[: acronym.start()].strip() if acronym else alias
     forms = {alias, plain, _YEAR.sub("", plain), acronym[1] if acronym else alias}

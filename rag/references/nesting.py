@@ -47,7 +47,7 @@ def nest(text: str, citations: list[Citation]) -> list[Citation]:
 
 
 def _after(outer: Citation, inner: Citation) -> Citation | None:
-    """ "Article 113(3), point (a)" and "Annex II, Section 3", but not the list "Part-M, Part-145"."""
+    """Joins "Article 113(3), point (a)" and "Annex II, Section 3", but not the list "Part-M, Part-145"."""
     is_list = inner.noun == outer.noun or inner.series or (inner.noun == "annex" and outer.noun != "part")
     if inner.relative and outer.relative:  # "paragraph 1, point (a)", but not "point (g), point (h)"
         is_list = item_class(as_items(inner.labels[0])) == item_class(as_items(outer.labels[0]))
@@ -83,5 +83,5 @@ def _place_inside(inner: Citation, outer: Citation) -> Citation | None:
 
 
 def as_items(label: str) -> str:
-    """ "1(a)", as in "paragraph 1(a)", is "(1)(a)"."""
+    """The "1(a)" of "paragraph 1(a)" is "(1)(a)"."""
     return _LEADING_NUMBER.sub(r"(\g<0>)", label)

@@ -16,7 +16,8 @@ _WORD = r"[\w(][\w()/.&'’-]{0,40}"
 _NAME_WORD = r"(?:\(?[A-Z\d][\w()/&'’-]{0,40}|and|of|for|on|in|the|&|-)"
 _AFTER = re.compile(
     rf"{_TITLE}(?:,?{GAP}(?P<word>of|in|under|to|from){GAP}\[?(?:the{GAP})?\[?| \(?(?=[A-Z]{{2,6}}\b))"
-    rf"(?P<name>[‘“\"]?(?:[A-Z][\w()/&'’-]{{0,40}}(?:,?\s{{1,2}}{_NAME_WORD}){{0,16}}|(?P<plain>{_WORD}(?: {_WORD}){{0,2}})))"
+    rf"(?P<name>[‘“\"]?(?:[A-Z][\w()/&'’-]{{0,40}}(?:,?\s{{1,2}}{_NAME_WORD}){{0,16}}"
+    rf"|(?P<plain>{_WORD}(?: {_WORD}){{0,2}})))"
 )
 _IS_DOCUMENT_NOUN = re.compile(rf"\b{DOCUMENT_NOUN}\b", re.IGNORECASE)
 _NAME_BEFORE = re.compile(rf"\b[A-Z][\w/&'’-]{{0,40}}(?:(?: {_NAME_WORD}){{0,9}})(?::n|\.n)?(?P<joint>,? | ?\n)$")
@@ -86,7 +87,7 @@ def _read_after(text: str, citation: Citation, limit: int) -> None:
         certain |= (
             after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(_IS_DOCUMENT_NOUN.search(name))
         )
-        citation.names = (Name(name, before=False, certain=certain), *citation.names)
+        citation.names = (Name(name, before=False, certain=certain), *(() if certain else citation.names))
         if certain and (short := _SHORT_NAME.search(text, after.start("name"), after.end() + 18)):
             citation.names += (Name(short[1], before=False, certain=True),)
 

@@ -72,7 +72,7 @@ def _unnamed(citation: Citation, source: Book, library: Library) -> Resolution |
 
 
 def _in_likely(citation: Citation, source: Book, library: Library) -> Resolution | None:
-    """Try the documents that the text names elsewhere. One that is not loaded may be the one meant, so it ends the search."""
+    """Try the documents that the text names elsewhere, as far as one that is not loaded: it may be the one meant."""
     for name in citation.likely:
         books = [book for book in library.named(name) if book is not source]
         if not books:

@@ -92,7 +92,7 @@ def _own_names(text: str, citations: list[Citation]) -> set[Words]:
 
 
 def _without_own_name(citation: Citation, own_names: set[Words]) -> Citation:
-    """In a document that says "this MOE" or "this Agreement", "MOE 2.18" and "clause 4 of the Agreement" are its own."""
+    """Where a text says "this MOE" or "this Agreement", "MOE 2.18" and "clause 4 of the Agreement" are its own."""
     for name in citation.names:
         words = name_words(name.text)
         if name.before:

@@ -147,7 +147,7 @@ class Glossary:
 
 
 def _cased_like(term: str, written: str) -> bool:
-    """ "Client" is the defined term and "client" the everyday word. A glossary that only opens with a capital is lax."""
+    """A term in title case is "Client", and "client" is the everyday word. Any other term may be in any case."""
     if term.isupper():
         return written.rstrip("s").isupper() or len(term) > 6
     words = term.split()

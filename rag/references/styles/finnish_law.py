@@ -13,8 +13,8 @@ _LETTERS = rf"[a-z](?:{_JOINT}[a-z]){{0,12}}"
 _ITEM_NOUN = r"(?:moment|(?:ala)?koh[dt])[a-z]{1,6}"
 _HEAD = re.compile(
     rf"(?<![\w./-])(?P<numbers>{_NUMBERS}){GAP}?"
-    rf"(?:(?P<section>§(?::[a-zä]{{1,4}}|(?! ?\d)))|(?P<article>artikl[a-z]{{1,6}})|(?P<chapter>lu(?:ku|vu)[a-z]{{0,4}}\b)"
-    rf"|{_ITEM_NOUN}\b(?! \d{{1,3}}\.\d))"
+    rf"(?:(?P<section>§(?::[a-zä]{{1,4}}|(?! ?\d)))|(?P<article>artikl[a-z]{{1,6}})"
+    rf"|(?P<chapter>lu(?:ku|vu)[a-z]{{0,4}}\b)|{_ITEM_NOUN}\b(?! \d{{1,3}}\.\d))"
 )
 _ITEMS = re.compile(rf"{GAP}(?P<numbers>{_NUMBERS}|{_LETTERS}){GAP}{_ITEM_NOUN}")
 _MEMBER = re.compile(rf"(-)? ?\b({_ONE}|[a-z]\b)")

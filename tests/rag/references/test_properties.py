@@ -15,9 +15,12 @@ from rag.references.resolver import resolve
 from rag.references.source import citations_of
 from rag.references.terms import Glossary, find_definitions
 
-PIECES = """Section section Rule Rules Article paragraph point Part Annex Appendix Subpart Schedule Chapter AMC AMC1 GM
-145.A.30 Part-145 § §§ CFR 14 COBS GDPR of the this that thereof regulation and to or ja kohdan kohdassa artiklan §:n OSA
-momentissa 1 2 3 4.2 4.2.1 15A 0 II A a (a) (b) (i) (1) (A) ( ) , . ; : - – ‘ ’ " means ** _ [ ](#x) <br> \u200e ² ٣""".split()
+WORDS = """
+Section section Rule Rules Article paragraph point Part Annex Appendix Subpart Schedule Chapter AMC AMC1 GM 145.A.30
+Part-145 § §§ CFR 14 COBS GDPR of the this that thereof regulation and to or ja kohdan kohdassa artiklan §:n OSA
+momentissa 1 2 3 4.2 4.2.1 15A 0 II A a (a) (b) (i) (1) (A) ( ) , . ; : - – ‘ ’ " means ** _ [ ](#x) <br> \u200e ² ٣
+"""
+PIECES = WORDS.split()
 LABELS = ["4.2", "4.2.1", "4.2(a)", "4.2(b)", "Article 1", "Article 1(1)", "145.A.30", "145.A.30(a)", "AMC1 145.A.30"]
 LABELS += [
     "AMC1 145.A.30, point (a)",

@@ -119,7 +119,7 @@ def read(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def outcome(read):
-    """What each citation comes to when a document of the shelf says some words: "4.2", "COBS: 4.2" or "dangling 9.9"."""
+    """What each citation comes to when a document says some words: "4.2", "COBS: 4.2" or "dangling 9.9"."""
     books = {name: read(name, *details)[0] for name, details in SHELF.items()}
 
     def say(name, words, text=None):
@@ -328,7 +328,7 @@ def test_headings_are_not_references(outcome, name):
 
 
 def test_a_wrapped_line_that_starts_with_a_number_is_a_reference(outcome):
-    text = "4.1 General\n\nThe procedure that is set out for our own staff in\n4.2 applies to contractors.\n\n4.2 Staff\n\nText.\n"
+    text = "4.1 General\n\nThe procedure set out in\n4.2 applies to contractors.\n\n4.2 Staff\n\nText.\n"
     assert outcome("moe", "", text) == ["4.2"]
 
 
