@@ -56,7 +56,7 @@ class Citation:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Citation":
-        parsed = {
+        parsed: dict[str, Any] = {
             "places": tuple(Place(**place) for place in stored["places"]),
             "cue": Cue(stored["cue"]),
             "within": tuple(stored.get("within", ())),

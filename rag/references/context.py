@@ -105,7 +105,7 @@ def _enter_quotations(text: str, citations: list[Citation]) -> None:
 
 def _spell_out_short_names(text: str, citations: list[Citation]) -> None:
     """After "Regulation (EU) 2016/679 ... (‘the GDPR’)", the GDPR is also looked for under its number."""
-    acts = {}
+    acts: dict[str, str] = {}
     for short in _SHORT_NAME.finditer(text):
         sentence = text[max(0, short.start() - 600) : short.start()].rpartition("\n")[2].rpartition("’)")[2]
         if act := _NUMBERED_ACT.search(sentence):

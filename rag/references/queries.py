@@ -42,8 +42,9 @@ def sections_named(project: Project, query_text: str) -> list[Section]:
         return []
 
     keys = {key for _, key in wanted if key}
-    anywhere = any(version is None for version, _ in wanted)
-    versions = [card["version"] for card in cards.values()] if anywhere else [version for version, _ in wanted]
+    versions = [version for version, _ in wanted if version]
+    if len(versions) < len(wanted):
+        versions = [card["version"] for card in cards.values()]
     rows = list(Section.objects.filter(version_id__in=versions, key__in=keys).order_by("version_id", "order"))
     ordered = (
         row for version, key in wanted for row in rows if row.key == key and version in (None, str(row.version_id))

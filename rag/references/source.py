@@ -42,15 +42,20 @@ def citations_of(text: str, book: Book) -> list[Citation]:
 
 
 def _with_barriers(text: str, outline: Outline) -> str:
-    """No citation runs on into the next section's label, as it would in "3 Tools and parts ⏎ 3.1 Calibration"."""
-    pieces, position = [], 0
+    """The text with NUL wherever no citation may run on, as it would in "Hangar rules ⏎ 1 Records"."""
+    barriers = []
     for section in outline.sections:
-        if section.label and section.start > position and text[section.start - 1] == "\n":
-            pieces += [text[position : section.start - 1], "\0"]
-            position = section.start
+        edges = [section.start - 1]
         if section.kind == SectionKind.ROW and section.label and text.startswith(section.label, section.start):
-            pieces += [text[position : section.start], "\0" * len(section.label)]  # an id is no citation, nor a name
-            position = section.start + len(section.label)
+            barriers.append((section.start, section.start + len(section.label)))  # an id is no citation, nor a name
+        elif section.kind in (SectionKind.HEADING, SectionKind.CONTAINER) and section.body_start > section.start:
+            edges += [section.body_start - 1, section.body_start]
+        barriers += [(edge, edge + 1) for edge in edges if edge >= 0 and text.startswith("\n", edge)]
+    pieces, position = [], 0
+    for start, end in sorted(barriers):
+        if start >= position:
+            pieces += [text[position:start], "\0" * (end - start)]
+            position = end
     return "".join([*pieces, text[position:]])
 
 

@@ -332,6 +332,11 @@ def test_a_wrapped_line_that_starts_with_a_number_is_a_reference(outcome):
     assert outcome("moe", "", text) == ["4.2"]
 
 
+def test_no_citation_runs_on_from_a_heading(outcome):
+    text = "# Hangar rules\n\n## 1 Spare parts\n\n2 racks hold them.\n\n## 2 Records\n\nKeep them.\n"
+    assert outcome("moe", "", text) == []
+
+
 def test_contents_and_amendment_logs_hold_no_references(outcome):
     contents = "# Contents\n\n" + "".join(f"Section 2.{n} Title ........ {n + 3}\n\n" for n in (1, 2, 3, 9))
     log = (
