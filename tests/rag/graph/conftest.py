@@ -2,6 +2,7 @@ import pytest
 
 from rag.graph.store import open_store
 from rag.models import Project
+from tests.rag.graph.storyteller import storyteller
 from tests.rag.graph.view import GraphView
 
 
@@ -14,3 +15,12 @@ def project(db):
 @pytest.fixture
 def graph(project):
     return GraphView(project)
+
+
+@pytest.fixture
+def model(project, model_server):
+    """Puts the project in extract mode, with a model that knows the legend."""
+    project.graph_mode = "extract"
+    project.save()
+    model_server.respond(storyteller)
+    return model_server

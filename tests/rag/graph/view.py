@@ -30,3 +30,10 @@ class GraphView:
             self.column("MATCH (n) WHERE NOT n:Ledger RETURN n.name + ' ' + coalesce(n.content, n.summary) AS x")
             + self.column("MATCH ()-[e:RELATES_TO]->() RETURN e.fact AS x")
         )
+
+    def reigns(self):
+        """Each fact about who rules, with the years of its start and end."""
+        cypher = (
+            "MATCH ()-[e:RELATES_TO]->() WHERE e.name = 'RULES' RETURN e.fact AS x, e.valid_at AS a, e.invalid_at AS b"
+        )
+        return sorted((row["x"], row["a"][:4], row["b"] and row["b"][:4]) for row in self.store.read(cypher))

@@ -1,0 +1,174 @@
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+from django.core.files.storage import default_storage
+from django.db import connection
+
+from fablecraft.services.catalogue import GRAPH
+from fablecraft.services.keeper import recorded_server
+from rag import entities, removal
+from rag.errors import FableCraftError
+from rag.graph import reading, upkeep
+from rag.models import Extraction, GraphState, Job
+from rag.search.reindexing import change_embedding_model
+from rag.work.sweeping import sweep
+from tests.rag.graph.samples import ACROSS, INSIDE, MANUAL, RULES
+from tests.rag.graph.storyteller import CHRONICLE, COUP, storyteller
+from tests.scripted_model import Reply
+
+
+def test_an_emptied_graph_is_noticed_and_rebuilt_without_asking_the_model(ingest, model, project, graph, run_jobs):
+    entity = ingest("Chronicle", CHRONICLE)
+    ingest("Coup", COUP)
+    before, asked = graph.everything(), len(model.requests)
+    upkeep.watch()
+    assert not Job.objects.filter(status="pending").exists()
+
+    graph.store.drop()
+    upkeep.watch()
+    run_jobs()
+    assert (graph.everything(), len(model.requests)) == (before, asked)
+
+    graph.store.drop()
+    with pytest.raises(FableCraftError, match="being rebuilt"):
+        reading.neighbourhood(project, reading.node_id_for(entity))
+    run_jobs()
+    assert graph.everything() == before
+
+
+def test_a_graph_that_went_back_in_time_gains_what_it_lost_and_loses_what_was_deleted(ingest, graph, run_jobs):
+    ingest("Ferry Manual", MANUAL)
+    secret = ingest("Secret", "The treasure lies under the lighthouse.")
+    with graph.store._graph() as server:
+        backup = server.execute_command("DUMP", graph.store.group, NEVER_DECODE=True)
+    removal.delete(secret)
+    ingest("Harbour Rules", RULES)
+    before = graph.everything()
+
+    graph.store.drop()
+    with graph.store._graph() as server:
+        server.execute_command("RESTORE", graph.store.group, 0, backup)
+    assert "treasure" in graph.words()
+    upkeep.watch()
+    run_jobs()
+
+    assert graph.everything() == before
+    assert graph.facts("REFERS_TO") == [ACROSS, INSIDE]
+
+
+def test_a_killed_graph_server_comes_back_with_all_that_it_had(ingest, project, graph):
+    ingest("Harbour Rules", RULES)
+    before = graph.everything()
+
+    (server := recorded_server(GRAPH)).kill()
+    wait_until(lambda: recorded_server(GRAPH) not in (None, server))
+    upkeep.wait_until_up()
+
+    assert graph.everything() == before
+    assert graph.store.writes() == GraphState.objects.get().writes
+
+
+def test_chunks_that_failed_in_a_long_outage_complete_unaided(ingest, project, graph, run_jobs, settings, tmp_path):
+    working, settings.GRAPH_URL = settings.GRAPH_URL, f"unix://{tmp_path}/nothing"
+    entity = ingest("Harbour Rules", RULES)
+    upkeep.watch()
+    assert (entity.status, upkeep.status()[0]) == ("ready", False)
+    assert Job.objects.get(queue="graph").attempts == settings.JOB_MAX_ATTEMPTS
+    assert "The graph server is not available" in project.chunks.first().last_error
+
+    settings.GRAPH_URL = working
+    upkeep.watch()
+    run_jobs()
+
+    entity.refresh_from_db()
+    assert entity.error == ""
+    assert set(project.chunks.values_list("processing_status", flat=True)) == {"Completed"}
+    assert graph.facts("REFERS_TO") == [INSIDE]
+
+
+def test_another_embedding_model_replaces_every_vector(ingest, model, project, graph, run_jobs):
+    ingest("Chronicle", CHRONICLE)
+    before = graph.everything()
+    model.requests.clear()
+
+    change_embedding_model(project, "provider:scripted")
+    run_jobs()
+    upkeep.watch()
+    run_jobs()
+
+    vectors = graph.store.read("MATCH (n:Entity) RETURN n.name_embedding AS x")
+    vectors += graph.store.read("MATCH (:Subject)-[e]->() RETURN e.fact_embedding AS x")
+    assert {len(row["x"]) for row in vectors} == {model.embedding_dimensions}
+    assert graph.everything() == before
+    assert all(request.is_embedding for request in model.requests)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_document_deleted_while_the_model_reads_it_leaves_nothing(ingest, model, project, graph, run_jobs):
+    ingest("Coup", COUP)
+    before = graph.everything()
+    entity = entities.add_text(project, "Chronicle", CHRONICLE)
+    file = entity.latest_version.file.name
+
+    def delete_midway(request):
+        if request.schema_name == "ExtractedEntities" and "Saltmere burned" in request.text:
+            removal.delete(entity)
+            connection.close()
+        return storyteller(request)
+
+    model.respond(delete_midway)
+    run_jobs()
+
+    assert graph.everything() == before
+    assert (Extraction.objects.count(), default_storage.exists(file)) == (1, False)
+    assert not Job.objects.filter(status="failed").exists()
+
+
+def test_a_worker_killed_in_a_chunk_doubles_nothing_and_pays_for_no_reply_twice(
+    model, project, graph, run_jobs, process_environment
+):
+    def hang_in_the_last_chunk(request):
+        return Reply(hang=True) if is_last_step(request) else storyteller(request)
+
+    def is_last_step(request):
+        return request.schema_name == "EdgeDuplicate" and "burned" in request.text
+
+    model.respond(hang_in_the_last_chunk)
+    entities.add_text(project, "Chronicle", CHRONICLE)
+    run_jobs("ingest")
+    with graph_worker(process_environment | model.environment):
+        wait_until(lambda: any(map(is_last_step, model.requests)))
+    assert project.chunks.last().processing_status == "InProgress"
+
+    model.respond(storyteller)
+    Job.objects.filter(status="running").update(due_at="2000-01-01T00:00Z")  # its lease runs out
+    sweep()
+    run_jobs()
+
+    assert set(project.chunks.values_list("processing_status", flat=True)) == {"Completed"}
+    assert graph.names("Subject") == ["Aria Voss", "Borin Tusk", "Saltmere", "Veyra"]
+    assert len(graph.everything()) == len(set(graph.everything()))
+    assert len(graph.column("MATCH ()-[e:MENTIONS]->(:Subject) RETURN e.uuid AS x")) == 4
+    answered = [request.text for request in model.requests if not is_last_step(request)]
+    assert len(answered) == len(set(answered))
+
+
+@contextmanager
+def graph_worker(environment):
+    """A real worker process, killed when the block ends."""
+    worker = subprocess.Popen([sys.executable, "-m", "fablecraft.worker_process", "graph", "audit"], env=environment)
+    try:
+        yield
+    finally:
+        worker.kill()
+        worker.wait()
+
+
+def wait_until(done):
+    deadline = time.monotonic() + 120
+    while not done():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
