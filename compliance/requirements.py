@@ -25,7 +25,9 @@ _AUTHORITY = re.compile(
     r"|(?:toimivaltaisen |valvonta)?viranomaisen|jäsenvaltio(?:n|iden)|komission",
     re.IGNORECASE,
 )
-_AUTHORITY_PART = re.compile(r"authority requirements|(?:procedures?|requirements) for (?:the )?competent authorit", re.I)
+_AUTHORITY_PART = re.compile(
+    r"authority requirements|(?:procedures?|requirements) for (?:the )?competent authorit", re.I
+)
 _CONDITION = re.compile(r"\b(?:provided|subject to|on condition|if|when|where|edellyttäen|jos|kun)\b", re.IGNORECASE)
 _DEFINITION = re.compile(r"[‘“\"'][^’”\"]{1,80}[’”\"'],? (?:means|shall mean)\b|.{0,60}\btarkoitetaan\b")
 _SELF_DESCRIPTION = re.compile(

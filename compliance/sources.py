@@ -73,16 +73,9 @@ class Source:
     def labelled(self, label: str) -> list[int]:
         return self._by_key.get(label_key(label), [])
 
-    def subtree_end(self, index: int) -> int:
-        return self._subtree_ends[index]
-
-    def place(self, offset: int) -> Place:
-        return Place(self.entity_id, self.label(self.section_at(offset)))
-
-    def cite(self, offset: int) -> str:
-        """How a person would name the place: "MOE 2.14"."""
-        index = self.section_at(offset)
-        return f"{self.name} {self.label(index) or self.sections[self.heading(index)].title}".strip()
+    def whole(self, index: int) -> "Span":
+        """A section with all that it holds."""
+        return Span(self, self.sections[index].start, self._subtree_ends[index])
 
     def evidence(self, start: int, end: int) -> Evidence:
         index = self.section_at(start)
@@ -113,3 +106,44 @@ class Source:
             if (parent := self.sections[index].parent) is not None:
                 ends[parent] = max(ends[parent], ends[index])
         return ends
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def section(self) -> int:
+        """The first with words of its own in the span, which may open with bare headings."""
+        sections = self.source.sections
+        index = self.source.section_at(self.start)
+        while sections[index].body_start == sections[index].end < self.end:
+            index += 1
+        return index
+
+    @property
+    def place(self) -> Place:
+        return Place(self.source.entity_id, self.source.label(self.section))
+
+    @property
+    def places(self) -> list[Place]:
+        indexes = range(self.section, self.source.section_at(self.end - 1) + 1)
+        return [Place(self.source.entity_id, label) for label in dict.fromkeys(map(self.source.label, indexes))]
+
+    @property
+    def name(self) -> str:
+        """As a person would say it: "MOE 2.14"."""
+        title = self.source.sections[self.source.heading(self.section)].title
+        return f"{self.source.name} {self.place.label or title}".strip()
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+    def evidence(self) -> Evidence:
+        return self.source.evidence(self.start, self.end)

@@ -9,7 +9,8 @@ import numpy as np
 
 from compliance.checks.words import content_words, stem, stems
 from compliance.evidence.index import Embed, ManualIndex, centre_of, unit, with_pairs
-from compliance.evidence.passages import Passage, quote
+from compliance.evidence.passages import Passage, surroundings
+from compliance.sources import Span
 from compliance.verdicts import Evidence, Place, Requirement
 from rag.references.labels import is_within
 
@@ -103,10 +104,19 @@ class EvidenceFinder:
             passage = match.passage
             shown = [evidence for evidence in found if evidence.version_id == passage.source.version_id]
             if len(found) < QUOTES and not any(one.start <= passage.start < one.end for one in shown):
-                wide = quote(self.index.passages, match.position)
+                wide = self.surroundings(match).evidence()
                 overlapping = any(one.start < wide.end and wide.start < one.end for one in shown)
                 found.append(passage.evidence() if overlapping else wide)
         return found
+
+    def surroundings(self, match: Match) -> Span:
+        return surroundings(self.index.passages, match.position)
+
+    def coverage(self, requirement: Requirement, spans: Sequence[Span]) -> float:
+        """The share of the requirement's telling words that the spans have between them."""
+        _, weights, presence = self._presence(requirement.full_text)
+        positions = [position for span in spans for position in self.index.positions_in(span)]
+        return float(weights @ presence[:, positions].max(axis=1, initial=0))
 
     def _presence(self, text: str) -> tuple[list[str], np.ndarray, np.ndarray]:
         """A word tells much when few of the regulation's requirements use it, and few of the manual's passages."""

@@ -1,5 +1,6 @@
 """The manuals' passages, with all that is worked out about them once."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from compliance.checks.words import content_words, stems
 from compliance.evidence.keywords import KeywordIndex
 from compliance.evidence.passages import Passage, split_passages
 from compliance.evidence.vocabulary import Vocabulary
-from compliance.sources import Source
+from compliance.sources import Source, Span
 from rag.documents import SectionKind
 
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -36,6 +37,9 @@ class ManualIndex:
 
     def __init__(self, passages: list[Passage], embed: Embed) -> None:
         self.passages = passages
+        self._positions: dict[Source, list[int]] = {}
+        for position, passage in enumerate(passages):
+            self._positions.setdefault(passage.source, []).append(position)
         self.vectors = embed([passage.statement for passage in passages])
         self.centred = unit(self.vectors - centre_of(self.vectors))
         titles = [" / ".join(p.source.titles(p.section)[::-1]).capitalize() for p in passages]
@@ -54,6 +58,12 @@ class ManualIndex:
     def of(cls, manuals: Sequence[Source], embed: Embed) -> "ManualIndex | None":
         passages = [passage for manual in manuals for passage in split_passages(manual)]
         return cls(passages, embed) if passages else None
+
+    def positions_in(self, span: Span) -> list[int]:
+        """Of the passages that a span overlaps."""
+        positions = self._positions.get(span.source, [])
+        first = bisect_right(positions, span.start, key=lambda position: self.passages[position].end)
+        return positions[first : bisect_left(positions, span.end, key=lambda position: self.passages[position].start)]
 
     def _pooled(self, groups: Sequence[Hashable]) -> np.ndarray:
         numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from compliance.sources import Source, tidy
+from compliance.checks.planted import is_planted
+from compliance.sources import Source, Span, tidy
 from compliance.verdicts import Evidence
 from rag.documents import SectionKind, lead_in, sentence_spans
 
@@ -37,8 +38,12 @@ class Passage:
         """What it says, read with the words that introduce it."""
         return f"{self.lead_in} {self.text}".strip()
 
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.end)
+
     def evidence(self) -> Evidence:
-        return self.source.evidence(self.start, self.end)
+        return self.span.evidence()
 
 
 def split_passages(source: Source) -> list[Passage]:
@@ -50,7 +55,7 @@ def split_passages(source: Source) -> list[Passage]:
     ]
 
 
-def quote(passages: Sequence[Passage], position: int) -> Evidence:
+def surroundings(passages: Sequence[Passage], position: int) -> Span:
     """A passage with as much of what stands around it as a short quote has room for. The passage is always whole."""
     passage = passages[position]
     start, end = passage.start, passage.end
@@ -64,7 +69,7 @@ def quote(passages: Sequence[Passage], position: int) -> Evidence:
             break
         if after - before > MOST_SENTENCES:
             break
-    return passage.source.evidence(start, end)
+    return Span(passage.source, start, end)
 
 
 def _adjoins(passages: Sequence[Passage], position: int, passage: Passage) -> bool:
@@ -86,7 +91,7 @@ def _of_section(source: Source, index: int) -> Iterator[Passage]:
             inner = ""
         for first, last, opening in _pieces(sentence, bullet.end() if bullet else 0):
             text = tidy(sentence[first:last])
-            if any(map(str.isalpha, text)):
+            if any(map(str.isalpha, text)) and not is_planted(sentence):
                 introduction = _shortened(" ".join(filter(None, (outer, inner, opening))))
                 yield Passage(source, index, offset + start + first, offset + start + last, text, introduction)
         if sentence.endswith(":") and not bullet:
