@@ -63,7 +63,7 @@ def _result(number: int, result: dict[str, Any]) -> str:
     metadata = result["metadata"]
     heading = f"[{number}] {_place(metadata)}" + (f", page {metadata['page']}" if metadata["page"] else "")
     if via := metadata.get("via"):
-        heading += f" (via {_place(via)}: “{via['reference']}”)"
+        heading += f" ({via['relation'].replace('_', ' ')} {_place(via)}: “{via['reference']}”)"
     text = " ".join(result["chunk_text"].split())
     shown = text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"
     return f"{heading}\n{textwrap.indent(textwrap.fill(shown, 100), '    ')}"

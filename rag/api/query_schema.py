@@ -70,6 +70,7 @@ class ViaSerializer(serializers.Serializer[Any]):
     entity = serializers.CharField()
     section = serializers.CharField(allow_null=True)
     reference = serializers.CharField(help_text="The words of the citation.")
+    relation = serializers.CharField(help_text="This result is `cited_by` that chunk, or `cites` it.")
 
 
 class ResultMetadataSerializer(serializers.Serializer[Any]):
@@ -94,6 +95,33 @@ class ResultSerializer(serializers.Serializer[Any]):
     metadata = ResultMetadataSerializer()
 
 
+class CitationSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(help_text="The result's.")
+    number = serializers.IntegerField(help_text="The result's place from 1, by which the answer cites it.")
+    entity = serializers.CharField()
+    section = serializers.CharField(allow_null=True)
+    page = serializers.IntegerField(allow_null=True)
+    quote = serializers.CharField(help_text="The source's own words, from start_char to end_char.")
+    start_char = serializers.IntegerField()
+    end_char = serializers.IntegerField()
+
+
+class FactSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    text = serializers.CharField(help_text="Generated, so not a quote.")
+    relation = serializers.CharField()
+    source_id = serializers.CharField(help_text="A node of the graph.")
+    target_id = serializers.CharField(help_text="A node of the graph.")
+    valid_at = serializers.DateTimeField(allow_null=True)
+    invalid_at = serializers.DateTimeField(allow_null=True)
+    extracted = serializers.BooleanField(help_text="By a language model, and not read off the structure.")
+    chunk_ids = serializers.ListField(child=serializers.IntegerField())
+    score = serializers.FloatField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {name: serializers.CharField() for name in ("source", "target")}
+
+
 class QueryResponseSerializer(serializers.Serializer[Any]):
     query_id = serializers.UUIDField()
     cached = serializers.BooleanField()
@@ -101,6 +129,6 @@ class QueryResponseSerializer(serializers.Serializer[Any]):
     total_results = serializers.IntegerField()
     synthesized_answer = serializers.CharField(allow_null=True)
     answer_status = serializers.CharField(allow_null=True, help_text="generated, extractive, no_answer or failed.")
-    citations = serializers.ListField(child=serializers.DictField())
-    facts = serializers.ListField(child=serializers.DictField())
+    citations = CitationSerializer(many=True)
+    facts = FactSerializer(many=True)
     warnings = serializers.ListField(child=serializers.CharField())

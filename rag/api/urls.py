@@ -7,7 +7,7 @@ from rag.api.chunks import ChunksView
 from rag.api.entities import EntitiesView
 from rag.api.graph import NeighbourhoodView, RebuildView
 from rag.api.projects import ProjectsView
-from rag.api.query import QueryView
+from rag.api.query import QueryView, SynthesizeView
 from rag.api.tokens import RefreshView, TokenView
 
 router = SimpleRouter(trailing_slash=False)
@@ -21,5 +21,6 @@ urlpatterns = [
     path("rag/query", QueryView.as_view()),
     path("graph/neighbourhood", NeighbourhoodView.as_view()),
     path("graph/rebuild", RebuildView.as_view()),
+    path("rag/synthesize", SynthesizeView.as_view()),
     *router.urls,
 ]

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.cache import cache
 from redis import RedisError
 
+from rag.graph.reading import revision as graph_revision
 from rag.models import Project
 from rag.models.chunk import text_hash
 from rag.search.query import Query
@@ -29,9 +30,10 @@ logger = logging.getLogger(__name__)
 class CachedResponse:
     """The place of one query's response. With Redis down it is always empty."""
 
-    def __init__(self, project: Project, snapshot: Snapshot, query: Query) -> None:
-        self._usable = settings.RAG_CACHE_ENABLED
-        state = (snapshot.content_version, snapshot.model, project.allow_hosted_models, project.graph_mode)
+    def __init__(self, project: Project, snapshot: Snapshot, query: Query, *, enabled: bool) -> None:
+        self._usable = enabled and settings.RAG_CACHE_ENABLED
+        graph = graph_revision(project) if self._usable and query.use_graph else None
+        state = (snapshot.content_version, snapshot.model, project.allow_hosted_models, project.graph_mode, graph)
         models = [getattr(settings, name) for name in _SETTINGS]
         self._key = f"query:{project.pk}:{text_hash(ascii((state, models, query)))}"
 

@@ -4,7 +4,7 @@ import numpy as np
 from django.db.models import Q
 
 from rag.documents import clean_text
-from rag.models import Project, Section
+from rag.models import Entity, Project, Section
 from rag.references.labels import label_key
 from rag.search.passages import chunks_of
 from rag.search.query import Filters
@@ -23,18 +23,23 @@ def allowed_chunks(project: Project, snapshot: Snapshot, filters: Filters, warni
     return allowed
 
 
+def entities_named(entities: list[Entity], name: str) -> list[Entity]:
+    """By name or id, or failing that by an alias or in any case."""
+    return [entity for entity in entities if name in (entity.name, str(entity.pk))] or [
+        entity
+        for entity in entities
+        if name.casefold() in map(str.casefold, (entity.name, str(entity.pk), *entity.aliases))
+    ]
+
+
 def _entity_ids(project: Project, filters: Filters, warnings: list[str]) -> set[str]:
-    rows = list(project.entities.values_list("pk", "name", "aliases", "kind"))
-    chosen = set() if filters.entities else {row[0] for row in rows}
-    for wanted in filters.entities:
-        exact = {pk for pk, name, _, _ in rows if wanted in (name, str(pk))}
-        found = exact or {
-            pk for pk, name, aliases, _ in rows if wanted.casefold() in map(str.casefold, (name, str(pk), *aliases))
-        }
-        if not found:
-            warnings.append(f"The filter names {clean_text(wanted)!r}, and this project has no such entity.")
-        chosen |= found
-    return {str(pk) for pk, _, _, kind in rows if pk in chosen and (not filters.kinds or kind in filters.kinds)}
+    entities = list(Entity.objects.filter(project=project).only("name", "aliases", "kind"))
+    chosen = [] if filters.entities else entities
+    for name in filters.entities:
+        if not (found := entities_named(entities, name)):
+            warnings.append(f"The filter names {clean_text(name)!r}, and this project has no such entity.")
+        chosen += found
+    return {str(entity.pk) for entity in chosen if not filters.kinds or entity.kind in filters.kinds}
 
 
 def _sections(project: Project, labels: tuple[str, ...]) -> list[Section]:

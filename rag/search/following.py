@@ -1,44 +1,104 @@
-"""Brings in the sections that the best hits cite."""
+"""Brings in the sections that the best hits cite, and those that cite them.
 
-import numpy as np
-from django.db.models import Q
+Such a chunk is lifted from its own score toward that of the hit, so the query still decides between many links.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from rag.models import Reference
+from rag.references.labels import is_within, label_key
+from rag.references.linking import target_key
 from rag.references.lookup import targets_of
 from rag.search.fusion import Scorer
 from rag.search.hits import Hit, in_order, read_hits
-from rag.search.passages import chunks_of
+from rag.search.passages import Passage, Span, chunks_in, span_of
 
-SEEDS = 5
+SEEDS = 3
+LINKS_EACH_WAY = 3  # for each seed
+# How much of the way to the seed's score: for what the best hit cites, what the others cite, and what cites any.
+FIRST_PULL, PULL, BACKWARD_PULL = 0.9, 0.7, 0.5
+_MOST_READ = 200
 
 
-def with_cited(scorer: Scorer, hits: list[Hit]) -> list[Hit]:
-    seeds = hits[:SEEDS]
-    spans = Q(pk__in=[])
+@dataclass(frozen=True)
+class _Link:
+    seed: int  # its rank
+    reference: Reference
+    is_cited: bool  # by the seed; otherwise the far end cites the seed
+    far_end: Span
+
+
+def with_linked(scorer: Scorer, hits: list[Hit]) -> list[Hit]:
+    seeds = [hit.passage for hit in hits[:SEEDS]]
+    links = [*_cited_by(seeds), *_citing(seeds)]
+    spans = zip(links, map(scorer.among_allowed, chunks_in([link.far_end for link in links])), strict=True)
+    reachable = [(link, positions) for link, positions in spans if len(positions)]
+    ends = scorer.best_of_each([positions for _, positions in reachable])
+
+    chosen: dict[tuple[bool, int], dict[int, tuple[_Link, float]]] = {}
+    for (link, _), (position, score) in sorted(zip(reachable, ends, strict=True), key=lambda pair: -pair[1][1]):
+        of_seed = chosen.setdefault((not link.is_cited, link.seed), {})
+        if len(of_seed) < LINKS_EACH_WAY and scorer.snapshot.chunk_ids[position] != seeds[link.seed].chunk_id:
+            of_seed.setdefault(position, (link, score))
+
+    reached = read_hits(scorer, {at: score for of_seed in chosen.values() for at, (_, score) in of_seed.items()})
+    known = {hit.passage.chunk_id: hit for hit in (*reached, *hits)}
+    own_scores = {chunk_id: hit.score for chunk_id, hit in known.items()}
+    for _, of_seed in sorted(chosen.items()):
+        for position, (link, _) in of_seed.items():
+            hit = known.get(int(scorer.snapshot.chunk_ids[position]))
+            if hit and hit.passage not in seeds[: link.seed]:
+                own, goal = own_scores[hit.passage.chunk_id], own_scores[seeds[link.seed].chunk_id]
+                pull = BACKWARD_PULL if not link.is_cited else PULL if link.seed else FIRST_PULL
+                hit.score = max(hit.score, own + pull * (goal - own))
+                hit.via = hit.via or _via(seeds[link.seed], link)
+    present = {hit.passage.chunk_id for hit in hits}
+    return in_order([*hits, *(hit for hit in reached if hit.passage.chunk_id not in present)])
+
+
+def _cited_by(seeds: list[Passage]) -> Iterator[_Link]:
+    inside = Q(pk__in=[])
     for seed in seeds:
-        spans |= Q(version_id=seed.passage.version_id, start__gte=seed.passage.start, start__lt=seed.passage.end)
-    references = list(Reference.objects.filter(spans).exclude(status=Reference.Status.AMBIGUOUS))
+        inside |= Q(version_id=seed.version_id, start__gte=seed.start, start__lt=seed.end)
+    references = list(_certain(inside))
     targets = targets_of(references)
-    known = {hit.passage.chunk_id: hit for hit in hits}
-    for seed in seeds:
+    for rank, seed in enumerate(seeds):
         for reference in references:
-            passage = seed.passage
-            if reference.version_id != passage.version_id or not passage.start <= reference.start < passage.end:
-                continue
-            for chunk_ids in chunks_of(targets[reference.pk]):
-                positions = scorer.snapshot.positions_of(chunk_ids)
-                positions = positions[scorer.allowed[positions]]
-                if not len(positions):
-                    continue
-                scores = scorer.scores(positions)
-                for hit in read_hits(scorer, {int(positions[np.argmax(scores)]): float(scores.max())}):
-                    hit = known.setdefault(hit.passage.chunk_id, hit)
-                    if hit not in seeds and not hit.via:
-                        hit.score += 0.7 * max(seed.score - hit.score, 0)
-                        hit.via = {
-                            "id": passage.chunk_id,
-                            "entity": passage.entity,
-                            "section": passage.section or None,
-                            "reference": reference.text,
-                        }
-    return in_order(list(known.values()))
+            if reference.version_id == seed.version_id and seed.start <= reference.start < seed.end:
+                yield from (_Link(rank, reference, True, span_of(section)) for section in targets[reference.pk])
+
+
+def _citing(seeds: list[Passage]) -> Iterator[_Link]:
+    """What cites a seed's section, a part of it, or the provision that it is an item of."""
+    provisions = [
+        target_key(seed.entity_id, label_key(seed.section).partition("(")[0]) for seed in seeds if seed.section
+    ]
+    references = list(_certain(Q(target_keys__overlap=provisions, version__current_of__isnull=False)))
+    for rank, seed in enumerate(seeds):
+        provision = seed.section.partition("(")[0]
+        for reference in references:
+            labels = [t["label"] for t in reference.targets if t["entity_id"] == str(seed.entity_id)]
+            if any(
+                is_within(label, seed.section) or (is_within(seed.section, label) and is_within(label, provision))
+                for label in labels
+            ):
+                yield _Link(rank, reference, False, (reference.version_id, reference.start, reference.end))
+
+
+def _certain(where: Q) -> QuerySet[Reference]:
+    references = Reference.objects.filter(where).exclude(status=Reference.Status.AMBIGUOUS)
+    return references.only("version_id", "start", "end", "text", "targets")[:_MOST_READ]
+
+
+def _via(seed: Passage, link: _Link) -> dict[str, Any]:
+    return {
+        "id": seed.chunk_id,
+        "entity": seed.entity,
+        "section": seed.section or None,
+        "reference": link.reference.text,
+        "relation": "cited_by" if link.is_cited else "cites",
+    }

@@ -16,7 +16,7 @@ class Hit:
     similarity: float
     bm25: float | None
     rerank: float | None = None
-    named: bool = False  # the query names its section, so it stays ahead whatever its score
+    pinned: bool = False  # it keeps its place at the top, whatever its score
     via: dict[str, Any] | None = None
 
     def as_result(self) -> dict[str, Any]:
@@ -54,5 +54,5 @@ def read_hits(scorer: Scorer, scores: dict[int, float]) -> list[Hit]:
 
 
 def in_order(hits: list[Hit]) -> list[Hit]:
-    """Named sections as they were named, then the rest by score."""
-    return sorted(hits, key=lambda hit: (False, 0) if hit.named else (True, -hit.score))
+    """The pinned ones as they stand, then the rest by score."""
+    return sorted(hits, key=lambda hit: (False, 0) if hit.pinned else (True, -hit.score))

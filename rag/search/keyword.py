@@ -7,12 +7,13 @@ import numpy as np
 
 from rag.models import PostingBlock
 from rag.search import postings, sql
+from rag.search.analysis import OWN
 from rag.search.snapshot import Outdated, Snapshot
 from rag.search.terms import pair_terms, word_terms
 
-K1 = 0.9
-B = 0.75
-PAIR_WEIGHT = 0.3
+K1 = 0.35  # low: in a short passage, a word's presence says more than its repeats
+B = 0.9
+PAIR_WEIGHT = 0.55
 
 _BLOCKS = f"""
     SELECT wanted.segment, wanted.number,
@@ -35,11 +36,12 @@ def bm25_scores(snapshot: Snapshot, text: str, pair_weight: float = PAIR_WEIGHT)
 
     scores = np.zeros(len(snapshot), np.float32)
     for term, positions, counts in _postings(snapshot, list(weights)):
-        rarity = math.log(1 + (snapshot.live_count - len(positions) + 0.5) / (len(positions) + 0.5))
+        holders = np.count_nonzero(counts >= OWN)
+        rarity = math.log(1 + (snapshot.live_count - holders + 0.5) / (holders + 0.5))
         if len(languages[term]) < len(snapshot.in_language):
             meant = np.any([snapshot.in_language[language][positions] for language in languages[term]], axis=0)
             positions, counts = positions[meant], counts[meant]
-        saturation = counts / (counts + K1 * (1 - B) + K1 * B * snapshot.relative_lengths[positions])
+        saturation = counts / (counts + OWN * K1 * (1 - B) + OWN * K1 * B * snapshot.relative_lengths[positions])
         scores[positions] += weights[term] * rarity * saturation
     return scores
 

@@ -1,8 +1,6 @@
-"""Puts first the sections that a query names by their labels."""
+"""Puts at the top the sections that a query names by their labels."""
 
 from dataclasses import replace
-
-import numpy as np
 
 from rag.models import Project, Section
 from rag.references.lookup import sections_named
@@ -10,29 +8,36 @@ from rag.search.fusion import Scorer
 from rag.search.hits import Hit, read_hits
 from rag.search.passages import Passage, chunks_of
 
+# A longer question that mentions a label is most often answered by a passage that cites it. There the best match keeps
+# its place, and the named section follows.
+LONGEST_LOOKUP = 20  # words
 
-def with_named_first(project: Project, text: str, scorer: Scorer, hits: list[Hit]) -> list[Hit]:
+
+def with_named(project: Project, text: str, scorer: Scorer, hits: list[Hit]) -> list[Hit]:
     sections = sections_named(project, text)
-    openings: dict[str, list[tuple[Section, int]]] = {}
-    for section, chunk_ids in zip(sections, chunks_of(sections), strict=True):
-        positions = scorer.snapshot.positions_of(chunk_ids)
-        if len(positions := positions[scorer.allowed[positions]]):
-            openings.setdefault(section.key, []).append((section, int(positions[0])))
+    spans = [(s, scorer.among_allowed(ids)) for s, ids in zip(sections, chunks_of(sections), strict=True)]
+    spans = [(section, positions) for section, positions in spans if len(positions)]
+    if not spans:
+        return hits
+    is_lookup = len(text.split()) <= LONGEST_LOOKUP
 
-    scores: dict[int, float] = {}
-    named: dict[int, list[Section]] = {}
-    for namesakes in openings.values():  # several documents may have the label: the rest of the query chooses
-        own_scores = scorer.scores(np.array([position for _, position in namesakes]))
-        section, position = namesakes[int(own_scores.argmax())]
-        scores[position] = float(own_scores.max())
-        named.setdefault(int(scorer.snapshot.chunk_ids[position]), []).append(section)
+    # Several documents may have the label: the rest of the query chooses between them.
+    chosen: dict[str, tuple[float, int, Section]] = {}
+    for (section, positions), (best, score) in zip(spans, scorer.best_of_each([p for _, p in spans]), strict=True):
+        if section.key not in chosen or score > chosen[section.key][0]:
+            chosen[section.key] = score, int(positions[0]) if is_lookup else best, section
+    named = read_hits(scorer, {position: score for score, position, _ in chosen.values()})
+    for hit in named if is_lookup else []:
+        held = [s for _, at, s in chosen.values() if scorer.snapshot.chunk_ids[at] == hit.passage.chunk_id]
+        hit.passage = _narrowed(hit.passage, held[0]) if len(held) == 1 else hit.passage
 
-    first = read_hits(scorer, scores)
+    first = named if is_lookup else [*hits[:1], *named]
     for hit in first:
-        hit.named = True
-        if len(named[hit.passage.chunk_id]) == 1:
-            hit.passage = _narrowed(hit.passage, named[hit.passage.chunk_id][0])
-    return first + [hit for hit in hits if hit.passage.chunk_id not in named]
+        hit.pinned = True
+    once: dict[int, Hit] = {}
+    for hit in (*first, *hits):
+        once.setdefault(hit.passage.chunk_id, hit)
+    return list(once.values())
 
 
 def _narrowed(passage: Passage, section: Section) -> Passage:

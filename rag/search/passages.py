@@ -7,6 +7,8 @@ from uuid import UUID
 from rag.models import Chunk, Entity, Section, Version
 from rag.search import sql
 
+Span = tuple[UUID, int, int]  # a version, and a start and an end in its text
+
 _CHUNKS, _SECTIONS = Chunk._meta.db_table, Section._meta.db_table
 _PASSAGES = f"""
     SELECT chunk.id, entity.id, entity.name, entity.kind, version.id, version.number, version.language,
@@ -58,8 +60,13 @@ def read_passages(chunk_ids: list[int]) -> dict[int, Passage]:
 
 def chunks_of(sections: Sequence[Section]) -> list[list[int]]:
     """For each section, the ids of the chunks that hold any of its text or its children's, in order."""
-    if not sections:
-        return []
-    spans = [[s.version_id for s in sections], [s.start for s in sections], [s.subtree_end for s in sections]]
-    found = dict(sql.fetch(_OVERLAPPING, spans))
-    return [found.get(number, []) for number in range(1, len(sections) + 1)]
+    return chunks_in([span_of(section) for section in sections])
+
+
+def span_of(section: Section) -> Span:
+    return section.version_id, section.start, section.subtree_end
+
+
+def chunks_in(spans: Sequence[Span]) -> list[list[int]]:
+    found = dict(sql.fetch(_OVERLAPPING, [list(column) for column in zip(*spans, strict=True)])) if spans else {}
+    return [found.get(number, []) for number in range(1, len(spans) + 1)]

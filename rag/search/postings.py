@@ -23,13 +23,15 @@ class Postings:
     counts: np.ndarray
 
     @classmethod
-    def of(cls, chunks: Sequence[np.ndarray]) -> "Postings":
-        """From the terms of each chunk."""
-        counted = [np.unique(terms, return_counts=True) for terms in chunks]
+    def of(cls, chunks: Sequence[tuple[np.ndarray, np.ndarray]]) -> "Postings":
+        """From each chunk's terms, repeats and all, and how much each occurrence counts."""
+        terms, weights = (np.concatenate(arrays) for arrays in zip(*chunks, strict=True))
+        places = np.repeat(np.arange(len(chunks), dtype=np.uint16), [len(of_chunk) for of_chunk, _ in chunks])
+        order = np.argsort(terms, kind="stable")
+        terms, places = terms[order], places[order]
+        firsts = np.flatnonzero(_changes(terms) | _changes(places))
         return cls(
-            np.concatenate([terms for terms, _ in counted]),
-            np.repeat(np.arange(len(chunks)), [len(terms) for terms, _ in counted]).astype(np.uint16),
-            np.concatenate([counts for _, counts in counted]).clip(max=255).astype(np.uint8),
+            terms[firsts], places[firsts], np.add.reduceat(weights[order], firsts).clip(max=255).astype(np.uint8)
         )
 
     @classmethod
@@ -59,8 +61,7 @@ class Postings:
         """Every block in order, the empty ones too: a reader that misses one knows that the segment is gone."""
         order = np.argsort(self.terms, kind="stable")
         ordered, places, counts = self.terms[order], self.places[order].astype("<u2"), self.counts[order]
-        is_first = np.ones(len(ordered), bool)
-        is_first[1:] = ordered[1:] != ordered[:-1]
+        is_first = _changes(ordered)
         terms = ordered[is_first].astype("<u8")
         bounds = np.append(np.flatnonzero(is_first), len(ordered)).astype("<u4")
         cuts = np.searchsorted(block_numbers(terms, self.block_count), np.arange(self.block_count + 1))
@@ -84,6 +85,13 @@ def find(block: bytes, term: int) -> tuple[np.ndarray, np.ndarray] | None:
         return None
     start, end = bounds[index : index + 2].tolist()
     return places[start:end], counts[start:end]
+
+
+def _changes(values: np.ndarray) -> np.ndarray:
+    """Where a run of equal values begins."""
+    changed = np.ones(len(values), bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed
 
 
 def _arrays(block: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

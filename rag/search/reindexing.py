@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from rag.graph import upkeep
 from rag.inference.embedding import get_embedder
 from rag.models import Chunk, Project, Version
 from rag.search import hnsw
@@ -46,3 +47,5 @@ def embed_project(project_id: str) -> None:
             project.vector_spaces.filter(model=project.embedding_model).delete()
         Project.objects.filter(pk=project.pk).update(embedding_model=model, next_embedding_model="")
         hnsw.index_vectors.submit(project.pk, project)
+        project.refresh_from_db()
+        upkeep.project_changed(project)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, Self
 
 import numpy as np
 from django.db import DatabaseError
@@ -12,12 +13,13 @@ from rag.inference import ModelError
 from rag.inference.embedding import get_embedder
 from rag.models import Project
 from rag.search import reranking
+from rag.search.facts import with_facts
 from rag.search.filters import allowed_chunks
-from rag.search.following import with_cited
+from rag.search.following import with_linked
 from rag.search.fusion import Scorer
 from rag.search.hits import Hit, read_hits
 from rag.search.keyword import bm25_scores
-from rag.search.naming import with_named_first
+from rag.search.naming import with_named
 from rag.search.nearest import Cosines
 from rag.search.query import Query
 from rag.search.reindexing import embed_project
@@ -30,13 +32,15 @@ class Retrieval:
     def __init__(self, project: Project, snapshot: Snapshot, query: Query) -> None:
         self.project, self.snapshot, self.query = project, snapshot, query
         self.vector: np.ndarray | None = None
+        self.hits: list[Hit] = []
+        self.facts: list[dict[str, Any]] = []
         self.warnings: list[str] = []
 
-    def run(self) -> list[Hit]:
+    def run(self) -> Self:
         query, text = self.query, self.query.query_text
         allowed = allowed_chunks(self.project, self.snapshot, query.filters, self.warnings)
         if not allowed.any():
-            return []
+            return self
         cosines = None
         with self.optional("Vector search failed, so the results are by keyword alone"):
             cosines = self._cosines()
@@ -44,14 +48,23 @@ class Retrieval:
         scorer = Scorer(self.snapshot, allowed, bm25, cosines)
 
         count = max(query.top_k, reranking.DEPTH) if query.use_re_ranking else query.top_k
-        hits = with_named_first(self.project, text, scorer, read_hits(scorer, scorer.best(count)))
+        hits = with_named(self.project, text, scorer, read_hits(scorer, scorer.best(count)))
+        if query.use_re_ranking:
+            with self.optional("The results were not re-ranked"):
+                hits = reranking.reranked(self.project, text, hits[:count])
         if query.follow_references:
             with self.optional("References were not followed"):
-                hits = with_cited(scorer, hits)
-        if query.use_re_ranking:
-            with self.optional("Re-ranking failed"):
-                hits = reranking.reranked(self.project, text, hits[:count], self.warnings)
-        return hits[: query.top_k]
+                hits = with_linked(scorer, hits)
+        if query.use_graph:
+            with self.optional("The graph was not used"):
+                if self.vector is None:
+                    raise ModelError("it needs the query's vector.")
+                hits, self.facts = with_facts(self.project, text, self.vector, scorer, hits)
+        self.hits = hits[: query.top_k]
+        if any(hit.rerank is not None for hit in hits):
+            with self.optional("Some results have no re-ranking score"):
+                reranking.score_unread(self.project, text, self.hits)
+        return self
 
     @contextmanager
     def optional(self, consequence: str) -> Iterator[None]:

@@ -8,12 +8,11 @@ import numpy as np
 
 from rag.models import PostingBlock, Project, Segment, Version
 from rag.search import sql
+from rag.search.analysis import ENTRY, analyse
 from rag.search.postings import MOST_PLACES, Postings
-from rag.search.terms import pair_terms, word_terms
 
-REVISION = 1  # raise it when terms, entries or blocks change: older segments are then written again
-ENTRY = np.dtype([("chunk", "<i8"), ("hash", "S32"), ("length", "<u2"), ("own_length", "<u2")])
-_MERGE_RATIO = 3  # each segment is this many times the size of all smaller ones together, so there are few
+REVISION = 2  # raise it when terms, entries or blocks change: older segments are then written again
+_MERGE_RATIO = 3  # a segment stands alone only if it is this many times the size of a new one, so there are few
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,10 @@ class Draft:
 def add(version: Version) -> None:
     """Index the version's chunks, together with the segments that are too small to stand beside them."""
     project = version.entity.project
-    chunks = list(version.chunks.values_list("id", "content_hash", "contextualized_chunk", "raw_chunk"))
-    for start in range(0, len(chunks), MOST_PLACES):
-        draft = _analyse(version, chunks[start : start + MOST_PLACES])
+    analysed = analyse(version)
+    for start in range(0, len(analysed.entries), MOST_PLACES):
+        entries, postings = analysed.cut(start, start + MOST_PLACES)
+        draft = Draft([(str(version.entity_id), version.language, len(entries))], entries, postings)
         merged = _small_segments(project, len(draft.entries))
         _write(project, [*map(_read, merged), draft])
         Segment.objects.filter(pk__in=[segment.pk for segment in merged]).delete()
@@ -60,16 +60,6 @@ def upgrade(project: Project) -> None:
 def live_places(segment: Segment) -> np.ndarray:
     withdrawn = set(segment.withdrawn)
     return np.repeat([part[0] not in withdrawn for part in segment.parts], [part[2] for part in segment.parts])
-
-
-def _analyse(version: Version, chunks: Sequence[tuple[int, str, str, str]]) -> Draft:
-    entries, terms = [], []
-    for chunk_id, content_hash, context, text in chunks:
-        around, own = word_terms(context, version.language), word_terms(text, version.language)
-        entries.append((chunk_id, content_hash, min(len(around) + len(own), 65535), min(len(own), 65535)))
-        terms.append(np.concatenate([around, own, pair_terms(around), pair_terms(own)]))
-    part = (str(version.entity_id), version.language, len(chunks))
-    return Draft([part], np.array(entries, ENTRY), Postings.of(terms))
 
 
 def _small_segments(project: Project, size: int) -> list[Segment]:

@@ -13,6 +13,7 @@ from django.db import transaction
 from rag.errors import FableCraftError
 from rag.models import Project, Segment, VectorSpace
 from rag.search import segments, sql
+from rag.search.analysis import ENTRY
 
 
 class Outdated(FableCraftError):
@@ -34,12 +35,12 @@ class Snapshot:
         self.content_version, self.model, self.space = content_version, model, space
         parts = [part for segment in stored for part in segment.parts]
         sizes = np.array([size for _, _, size in parts], int)
-        starts = np.cumsum([0, *(len(segment.entries) // segments.ENTRY.itemsize for segment in stored)]).tolist()
-        entries = np.frombuffer(b"".join(segment.entries for segment in stored), segments.ENTRY)
+        starts = np.cumsum([0, *(len(segment.entries) // ENTRY.itemsize for segment in stored)]).tolist()
+        entries = np.frombuffer(b"".join(segment.entries for segment in stored), ENTRY)
 
         self.segments = [SegmentPlace(s.pk, s.block_count, start) for s, start in zip(stored, starts, strict=False)]
         self.chunk_ids, self.hashes = entries["chunk"].copy(), entries["hash"].copy()
-        self.own_lengths = entries["own_length"].copy()
+        self.is_heading, self.pieces = entries["is_heading"].copy(), entries["pieces"].astype(np.float32)
         self.live = np.concatenate([np.empty(0, bool), *map(segments.live_places, stored)])
         self.live_count = int(self.live.sum())
         mean_length = entries["length"][self.live].sum() / max(self.live_count, 1)
