@@ -17,7 +17,7 @@ _LONGEST_LIST = 900  # characters, of a lead-in with its items
 _LONGEST_HEADING = 100
 _NEAR_THE_BEST = 0.8
 # The least score that counts as an answer, for each way of scoring.
-_LEAST_RELEVANCE, _LEAST_COSINE, _LEAST_SHARED_TERMS = 0.05, 0.45, 0.5
+_LEAST_RELEVANCE, _LEAST_COSINE, _LEAST_SHARED_TERMS = 0.2, 0.45, 0.5
 
 
 @dataclass(frozen=True, slots=True)

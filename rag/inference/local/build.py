@@ -52,8 +52,8 @@ def build(name: str, task: Task, source: Path, target: Path) -> None:
             np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(weights[WORD_VECTORS]))
             file.write(weights[WORD_VECTORS].data)
     elif (source / PUBLISHED_GRAPH).is_file():
-        for file in (source / "onnx").glob("model.onnx*"):  # a large graph keeps its weights in model.onnx_data
-            shutil.copyfile(file, target / file.name)
+        for part in (source / "onnx").glob("model.onnx*"):  # a large graph keeps its weights in model.onnx_data
+            shutil.copyfile(part, target / part.name)
     else:
         raise ModelError(
             f"The model {name} ({config.get('model_type')}) cannot be run locally. A local model is BERT or "

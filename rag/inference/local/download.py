@@ -5,6 +5,7 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download, model_info
 from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import disable_progress_bars
 
 from rag.inference.errors import ModelError
 from rag.inference.local.build import DESCRIPTIONS, PUBLISHED_GRAPH, WEIGHTS, can_build
@@ -16,9 +17,10 @@ def download(name: str, folder: Path) -> None:
     """Only the files that will be used. Those that an interrupted run left complete are not fetched again."""
     try:
         published = [file.rfilename for file in model_info(name, timeout=_TIMEOUT).siblings or ()]
-        for file in DESCRIPTIONS:
-            if file in published:
-                hf_hub_download(name, file, local_dir=folder)
+        with disable_progress_bars():  # these take no time; the weights get the bar
+            for file in DESCRIPTIONS:
+                if file in published:
+                    hf_hub_download(name, file, local_dir=folder)
         wanted = WEIGHTS if WEIGHTS in published and can_build(folder) else PUBLISHED_GRAPH
         for file in published:
             if file.startswith(wanted):

@@ -104,7 +104,7 @@ class ProviderEmbedder:
             rows = sorted(payload["data"], key=lambda row: row.get("index", 0))
             vectors = np.array([row["embedding"] for row in rows], np.float32)
         except (AttributeError, KeyError, TypeError, ValueError):
-            vectors = np.empty(0)
+            vectors = np.empty(0, np.float32)
         if vectors.ndim != 2 or len(vectors) != count or not np.isfinite(vectors).all() or not vectors.any(1).all():
             raise BadReply(f"{self._endpoint.host} did not return a usable vector for each of {count} texts.")
         if self._learned.dimensions not in (None, vectors.shape[1]):

@@ -88,3 +88,9 @@ def test_a_model_is_loaded_once():
 def test_a_name_that_cannot_be_a_model_is_refused_unsent():
     with pytest.raises(ModelError, match="neither a folder nor the name"):
         get_embedder("/no/such/folder")
+
+
+def test_entailment_matches_a_plain_export_at_distances_that_share_buckets():
+    premise = f"{RECORDS} " + "The canteen serves soup at noon. " * 20
+    (probabilities,) = get_entailment_model().predict([(premise, "Records are kept for a long time.")])
+    assert np.log(probabilities) == pytest.approx([-0.0067, -5.0224, -9.6972], abs=2e-3)

@@ -3,8 +3,10 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
 
+import django_rq
 import pytest
 from pydantic import BaseModel
 
@@ -159,3 +161,15 @@ def test_requests_are_paced_after_a_burst(db, settings, redis_is_up):
     for _ in range(55):
         wait_for_turn("paced")
     assert time.monotonic() - started >= 0.39
+
+
+def test_one_workers_retry_after_holds_back_the_others(db, settings):
+    settings.LLM_REQUESTS_PER_MINUTE = 0
+    started = time.monotonic()
+    told_to_wait = threading.Thread(target=wait_for_turn, args=["busy"], kwargs={"pause": 0.6})
+    told_to_wait.start()
+    while told_to_wait.is_alive() and not django_rq.get_connection("ingest").exists("fablecraft:model-turns:busy"):
+        time.sleep(0.01)
+    wait_for_turn("busy")
+    assert time.monotonic() - started >= 0.59
+    told_to_wait.join()
