@@ -27,7 +27,11 @@ def check_pages(pages: int) -> None:
 
 def check_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
-        raise TooLarge(f"The file's content is nested deeper than the limit of {MAX_NESTING} levels.")
+        raise too_deep()
+
+
+def too_deep() -> TooLarge:
+    return TooLarge(f"The file's content is nested deeper than the limit of {MAX_NESTING} levels.")
 
 
 def check_elements(count: int) -> None:

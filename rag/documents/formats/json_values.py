@@ -43,9 +43,8 @@ def _parse(text: str) -> list[Any]:
             values.append(value)
     except json.JSONDecodeError as error:
         raise UnreadableDocument(f"Line {error.lineno} is not valid JSON: {error.msg.lower()}.") from error
-    except RecursionError:
-        limits.check_nesting(limits.MAX_NESTING + 1)
-        raise
+    except RecursionError as error:
+        raise limits.too_deep() from error
 
 
 def _is_flat(records: list[dict[str, Any]]) -> bool:

@@ -76,7 +76,12 @@ class _Reader:
         data = self.archive.read(name)
         limits.check_elements(data.count(b"<") - data.count(b"</"))
         parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
-        return etree.fromstring(data.replace(STRICT_NAMESPACE, W[1:-1].encode()), parser)
+        try:
+            return etree.fromstring(data.replace(STRICT_NAMESPACE, W[1:-1].encode()), parser)
+        except etree.XMLSyntaxError as error:
+            if "depth" in str(error):
+                raise limits.too_deep() from error
+            raise
 
     def _blocks(self, parent: Element, depth: int) -> list[Line]:
         lines: list[Line] = []

@@ -18,11 +18,16 @@ FIXED_DECIMALS = re.compile(r"0\.(0+)")
 
 
 def read_workbook(path: Path) -> Draft | ClauseTable:
+    return read_tables(workbook_rows(path))
+
+
+def workbook_rows(path: Path) -> list[list[list[str]]]:
+    """The rows of each visible sheet, with every value as Excel shows it."""
     with open_archive(path, "Excel file"), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         try:
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            return read_tables([_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"])
+            return [_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         except (ValueError, TypeError, IndexError) as error:
             raise UnreadableDocument("The Excel file is damaged. Save it again.") from error
 

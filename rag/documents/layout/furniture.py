@@ -82,7 +82,9 @@ def remove_furniture(pages: list[list[Line]]) -> list[Line]:
     for step in (1, -1):
         edges = [page[::step][:EDGE_LINES] for page in pages]
         repeats = Repeats(edges)
-        pages = [page[::step][_depth(edges[number], number, repeats) :][::step] for number, page in enumerate(pages)]
+        nearer = sum(step * _page_number_side(page) for page in pages) > 0
+        depths = [_depth(edge, number, repeats, nearer) for number, edge in enumerate(edges)]
+        pages = [page[::step][depth:][::step] for page, depth in zip(pages, depths, strict=True)]
     for page in pages:
         if page and not page[0].stands_out:
             page[0].join = Join.UNKNOWN  # the gap below a header says nothing about the paragraph
@@ -119,16 +121,20 @@ def _numbers(text: str) -> list[int]:
     return [int(digits[:9]) for digits in DIGITS.findall(text[:200])]
 
 
-def _depth(edge: list[Line], page: int, repeats: Repeats) -> int:
+def _page_number_side(page: list[Line]) -> int:
+    """1 if "Page 3 of 9" stands at the top of the page, -1 if at its foot, else 0."""
+    top, foot = page[: len(page) // 2][:EDGE_LINES], page[len(page) // 2 :][-EDGE_LINES:]
+    return any(PAGE_OF.search(line.text[:200]) for line in top) - any(PAGE_OF.search(line.text[:200]) for line in foot)
+
+
+def _depth(edge: list[Line], page: int, repeats: Repeats, holds_page_numbers: bool) -> int:
     """How many lines in from the edge the frame reaches."""
     depth = 0
     numbered = False
     for index, line in enumerate(edge):
-        if (
-            not numbered
-            and repeats.is_page_number(line, page)
-            and index - depth <= (2 if depth and len(line.text) > 9 else 0)
-        ):
+        # A chapter's name may stand between the frame's constant lines and its "Page 3 of 9".
+        reach = 2 if depth and holds_page_numbers and PAGE_OF.search(line.text[:200]) else 0
+        if not numbered and index - depth <= reach and repeats.is_page_number(line, page):
             depth, numbered = index + 1, True
         elif index == depth and repeats.is_furniture(line, page):
             # Past the page number, only what is on most pages is still the frame.

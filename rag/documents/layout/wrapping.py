@@ -9,6 +9,7 @@ from rag.documents.lines import CELL_WRAP, Join, Line, Role
 WIDEST_WRAPPED_LINE = 140
 BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|\[")
 CLOSED = re.compile(r"[.:;!?…][\"'”’)\]]{0,2}$|\]$")
+UNFINISHED = re.compile(r" (?:the|of|with|by|under|see|points?|paragraphs?|section)$")
 LAST_WORD = re.compile(r"[^\W\d_]*$")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # "pre- and post-flight" keeps both its hyphen and its space.
@@ -46,7 +47,7 @@ def _continues(before: Line, line: Line, width: int) -> bool:
         return bool(before.full) and before.text[-1] == "." and (before.size > 0 or len(before.text) > width * 0.97)
     if line.text[0].islower():
         return True
-    return bool(before.full) and before.bold == line.bold
+    return (bool(before.full) or UNFINISHED.search(before.text[-12:]) is not None) and before.bold == line.bold
 
 
 class Hyphens:

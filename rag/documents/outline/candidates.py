@@ -1,5 +1,6 @@
 """How much a numbered line looks like a heading, judged by itself and its neighbours."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -16,6 +17,9 @@ BOLD = 4.0
 STYLED = 5.0  # the format calls it a heading
 SOURCED = 6.0  # the line below names the act that amended it
 TITLE_LINES = 3
+DATE = re.compile(
+    r"\d\d?\.? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d{4}\b|\d\d?\.\d\d?\.(?:19|20)\d\d\b"
+)
 ANNOUNCING_ENDS = (":", ";", ",", " and", " or", "—", "–")
 
 
@@ -25,6 +29,7 @@ class Heading:
     marker: Marker
     evidence: float
     local: bool = False  # numbered afresh inside an annex, a chapter or a provision, whose label then qualifies it
+    stray: bool = False  # out of order, as when its number was mistyped
 
     @property
     def number(self) -> Number:
@@ -48,7 +53,7 @@ def weigh(lines: list[Line], index: int, marker: Marker) -> float:
         return STYLED
     if decimal and "\t" in line.text[: marker.end]:
         return CLEAR + 0.5 * is_title(rest)
-    if is_wrapped_citation(before if wrapped else "", rest):
+    if is_wrapped_citation(before if wrapped else "", rest) or DATE.match(line.text):
         return UNLIKELY
     if lower:
         # Only a sub-clause that a lead-in or a sibling announces may start in lower case.
@@ -56,9 +61,10 @@ def weigh(lines: list[Line], index: int, marker: Marker) -> float:
         return DOUBTFUL if announced and decimal and len(marker.number) > 1 else UNLIKELY
     if line.bold:
         return BOLD
-    if not rest and line.text.endswith(".") and (wrapped or not decimal) and before[-1:].isalnum():
-        return UNLIKELY  # the end of a sentence
-    if decimal and not any(map(str.isalpha, rest[:40])):
+    ends_sentence_above = before[-1:].islower() and line.text.endswith(".") and (wrapped or lines[index - 1].full)
+    if ends_sentence_above and (not rest or (not decimal and line.text[0] != "§")):
+        return UNLIKELY
+    if marker.family is Family.DECIMAL and not any(map(str.isalpha, rest[:40])):
         evidence = DOUBTFUL  # a number alone, or a row of figures
     elif not rest or is_title(rest) or run_in_title(rest) or (line.text[0] == "§" and len(rest) < 160):
         evidence = CLEAR
@@ -82,7 +88,9 @@ def amending_act_line(lines: list[Line], index: int) -> int | None:
 
 def rising(candidates: list[Heading], jump_cost: float) -> list[Heading]:
     numbers = [heading.number for heading in candidates]
-    return [candidates[index] for index in best_run(numbers, [heading.evidence for heading in candidates], jump_cost)]
+    # Whole numbers also make lists, so they count for less.
+    evidence = [heading.evidence + (heading.dotted and heading.evidence > 0) for heading in candidates]
+    return [candidates[index] for index in best_run(numbers, evidence, jump_cost)]
 
 
 def by_series(candidates: list[Heading]) -> list[list[Heading]]:

@@ -2,9 +2,10 @@
 
 from bisect import bisect
 from collections import defaultdict
+from dataclasses import replace
 
 from rag.documents.lines import Line
-from rag.documents.outline.candidates import BOLD, CLEAR, PLAIN, STYLED, Heading, as_local, by_series, rising
+from rag.documents.outline.candidates import BOLD, CLEAR, PLAIN, STYLED, Heading, as_local, by_series, in_order, rising
 from rag.documents.outline.markers import Family
 from rag.documents.outline.numerals import STEP
 from rag.documents.outline.sequence import NEXT_BONUS, follows, is_first
@@ -27,7 +28,7 @@ def choose_decimals(lines: list[Line], decimals: list[Heading], frame: list[Head
         owner = frame[place - 1] if place else None
         plain = [heading for heading in segment if not heading.marker.series]
         dotted = [heading for heading in plain if heading.dotted and heading.evidence > 0]
-        if owner is None or (dotted and _carries_on(dotted[0], owner, body)):
+        if owner is None or (dotted and _carries_on(dotted[0], owner, body, place > 1)):
             body += segment
         elif owner.marker.family in (Family.PROVISION, Family.GUIDANCE):
             # Whole numbers alone are the provision's items.
@@ -40,9 +41,10 @@ def choose_decimals(lines: list[Line], decimals: list[Heading], frame: list[Head
     return chosen + [heading for series in by_series(body) for heading in _numbering(lines, series)]
 
 
-def _carries_on(first: Heading, owner: Heading, body: list[Heading]) -> bool:
+def _carries_on(first: Heading, owner: Heading, body: list[Heading], after_other: bool) -> bool:
     """Whether 3.1 belongs to the body's numbering: it stands under "Article 3", or comes after 2.9."""
-    if first.number[:1] == owner.number and not owner.local and (owner.marker.family is not Family.ANNEX or not body):
+    is_annexed = owner.marker.family is Family.ANNEX and (after_other or bool(body))
+    if first.number[:1] == owner.number and not owner.local and not is_annexed:
         return True
     return any(heading.dotted and follows(heading.number, first.number) for heading in body[-LOOK_BACK:])
 
@@ -72,14 +74,15 @@ def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
         )
         for shape in (".", "")
     ]
-    run = _without_lists(max(runs, key=lambda run: sum(found.evidence + NEXT_BONUS for found in run)), candidates)
+    run = _without_lists(
+        max(runs, key=lambda run: sum(found.evidence + found.dotted + NEXT_BONUS for found in run)), candidates
+    )
     if len(run) == 1:
         lone = run[0]
-        if lone.evidence < BOLD and (
-            lone.evidence < (PLAIN if lone.dotted else CLEAR) or lone.number[0] > HIGHEST_LONE_NUMBER
-        ):
+        believable = lone.number[0] <= HIGHEST_LONE_NUMBER if lone.dotted else is_first(lone.number)
+        if lone.evidence < (BOLD if not believable else PLAIN if lone.dotted else CLEAR):
             run = []
-    return run + _strays(lines, candidates, run)
+    return in_order(run + [replace(heading, stray=True) for heading in _strays(lines, candidates, run)])
 
 
 def _without_lists(run: list[Heading], candidates: list[Heading]) -> list[Heading]:
@@ -107,7 +110,10 @@ def _strays(lines: list[Line], candidates: list[Heading], run: list[Heading]) ->
         place = bisect(starts, heading.line)
         before = run[place - 1] if place else None
         after = run[place] if place < len(run) else None
-        if before is heading:
+        names_part_of_it = (
+            before and before.number == heading.number and lines[heading.line].text[heading.marker.end - 1] == "."
+        )
+        if before is heading or names_part_of_it:  # as "2.4.4.Individuals" does
             continue
         if heading.evidence == STYLED and not lines[heading.line].size:
             strays.append(heading)

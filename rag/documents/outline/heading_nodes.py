@@ -45,12 +45,8 @@ def _node(lines: list[Line], index: int, heading: Heading | None, headings: dict
     node = Node(index, SectionKind.HEADING, index, level=lines[index].level)
     if heading:
         marker = node.marker = heading.marker
-        node.label, node.local, node.weight, node.attached_to = (
-            marker.label,
-            heading.local,
-            marker.weight,
-            marker.attached_to,
-        )
+        node.label, node.weight, node.attached_to = marker.label, marker.weight, marker.attached_to
+        node.local, node.stray = heading.local, heading.stray
         if marker.family in CONTAINERS:
             node.kind = SectionKind.CONTAINER
         elif marker.family is Family.PATH and marker.label.endswith(")"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rag.documents.lines import Line, Role
 from rag.documents.outline.candidates import STYLED, UNLIKELY, Heading, in_order, weigh
-from rag.documents.outline.containers import choose_containers
+from rag.documents.outline.containers import choose_containers, without_interruptions
 from rag.documents.outline.decimals import choose_decimals
 from rag.documents.outline.listings import find_listings
 from rag.documents.outline.markers import Family, parse_marker
@@ -22,6 +22,7 @@ def choose_headings(lines: list[Line]) -> list[Heading]:
     if are_only_cited(provisions, decimals):
         provisions = [heading for heading in provisions if heading.evidence == STYLED and not lines[heading.line].size]
     containers = choose_containers(lines, found[Family.ANNEX], found[Family.DIVISION], provisions)
+    containers = without_interruptions(lines, containers, decimals)
     frame = in_order(provisions + containers)
     return in_order(frame + choose_decimals(lines, decimals, frame) + found[Family.PATH])
 

@@ -1,5 +1,6 @@
 """Nesting the lettered and numbered items under one heading."""
 
+import re
 from dataclasses import dataclass
 
 from rag.documents.layout.wrapping import BULLET, ends_sentence
@@ -15,6 +16,7 @@ SAME_INDENT = 12  # points
 NEXT_IN_LIST = 4.0
 FIRST_IN_LIST = 2.5
 LAST_ITEM_FOLLOWS = ("; and", "; or", ", and", ", or", "; ja", "; tai", "; sekä")
+FOOTNOTE = re.compile(r"(?:OJ|EUVL|EYVL) [LC] ?\d")  # the Official Journal numbers its notes as it does points
 
 
 @dataclass(slots=True)
@@ -63,7 +65,8 @@ def _candidate(lines: list[Line], index: int) -> Marker | None:
     line = lines[index]
     if line.role is not Role.BODY or not (marker := parse_item(line.text)):
         return None
-    if line.join is Join.WRAP and is_wrapped_citation(lines[index - 1].text, line.text[marker.end :]):
+    before, rest = lines[index - 1].text if line.join is Join.WRAP else "", line.text[marker.end :]
+    if (line.tight and is_wrapped_citation(before, rest)) or FOOTNOTE.match(rest):
         return None
     return marker
 

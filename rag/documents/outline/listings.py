@@ -52,12 +52,12 @@ def find_listings(lines: list[Line], markers: dict[int, Marker]) -> set[int]:
     # The longest first: real headings can stand close together too, but only a listing repeats so many.
     for run in sorted(_dense_runs(lines, labels, last_use), key=len, reverse=True):
         # Whole numbers and "Subpart A" come again in any document, so only at its start do they tell of a listing.
-        telling = [
-            index
+        telling = {
+            labels[index]
             for index in run
             if run[0] in opening or not (labels[index].isdigit() or markers[index].family in CONTAINERS)
-        ]
-        repeated = sum(uses[labels[index]] > 1 for index in telling)
+        }
+        repeated = sum(uses[label] > 1 for label in telling)
         styled = all(lines[index].level and not lines[index].size for index in run)
         if len(telling) >= SHORTEST_LISTING and repeated > len(telling) * 0.6 and not styled:
             listed.update(run)

@@ -59,19 +59,20 @@ GUIDANCE_TARGET = re.compile(rf"(?P<whole>{TARGET})|\(\w{{1,5}}\){POINTS}")
 CODED = re.compile(rf"(?P<label>{CODE}){GAP}")
 SECTION_SIGN = re.compile(rf"(?:§ ?|Sec\. )(?P<number>\d{{1,4}}[a-z]?(?:[.-]\d{{1,5}}[a-z]?){{0,2}}){GAP}")
 NUMBER_FIRST = re.compile(
-    rf"(?P<number>\d{{1,4}}(?: ?[a-z])?|[IVX]{{1,6}})\.? ?(?P<word>§|(?i:artikla|luku|osa|osasto|jakso|kap)){GAP}"
+    rf"(?P<number>\d{{1,4}}(?: ?[a-z])?|[IVX]{{1,6}})\.? ?(?P<word>§|(?i:artikla|luku|osa|osasto|jakso|kap))"
+    rf"(?: \(\d[\d./]{{5,16}}\))?{GAP}"  # a Finnish statute names the amending act after the number
 )
 WORD_FIRST = re.compile(rf"(?P<word>[A-Z][A-Za-z]{{2,10}}) (?P<number>{NUMERAL})(?!\.\d){GAP}")
 LONE_ANNEX = re.compile(r"(?:ANNEX|APPENDIX|SCHEDULE|LIITE|Annex|Appendix|Liite)$")
 DECIMAL = re.compile(
     r"(?:(?i:section|clause|rule|article) (?=\d{1,3}\.\d))?"
     r"(?P<label>(?P<series>[A-Z]{1,3}(?=\d{1,2}\.\d)|[A-Z]\.)?(?P<number>\d{1,3}[A-Z]?(?:\.\d{1,4}[A-Za-z]?){0,6}))"
-    r"(?:(?P<path>(?:\.?\(\w{1,5}\)|\.Guidance(?: on [^.\t]{1,90})?(?:\.\d{1,3})?){1,5})\.?(?:\t| \t?|$)"
+    r"(?:(?P<path>(?:\.?\(\w{1,5}\)|\.(?:Guidance| Guidance(?=\.\d|\t)|[A-Z][^.\t(]{2,90}(?=[.\t]|$))(?:\.\d{1,3})?){1,5})\.?(?:\t|(?<![a-z]) |$)"
     r"|(?P<dot>\.)?(?:\s{1,3}(?:[—–-] )?|$|(?<=\.)(?=[A-Z][a-z]|—\()—?|: ))"
 )
 ITEM = re.compile(
     r"(?:(?P<open>\()|(?=\w{1,6}[.)]))(?P<label>\d{1,3} ?[a-z]{0,2}|[a-z]{1,2}\d?|[A-Z]{1,2}|[ivxl]{1,6}a?|[IVXL]{1,6})"
-    r"(?P<close>(?(open)\)\.?|(?:\.?\)|\.)))(?:\s{1,3}|$|(?<=\))(?=[(A-Z“\"]))"
+    r"(?P<close>(?(open)\)\.?|(?:\.?\)|\.)))(?:\s{1,3}|$|(?<=\))(?=[(A-Z“‘\"']|[a-z]{3}))"
 )
 
 ANNEX_WORDS = frozenset(("annex", "appendix", "schedule", "exhibit", "attachment", "liite", "lisäys", "app"))
@@ -155,6 +156,8 @@ def _decimal(text: str) -> Marker | None:
         return None
     number = tuple(map(ordinal, match["number"].split(".")))
     series = match["series"] or ""
+    if match["path"] and not any(sign in match[0] for sign in ("\t", "(", "Guidance")):
+        return Marker(Family.DECIMAL, match["label"], match.end("label") + 1, number, series, ".")  # "1.Scope"
     if match["path"]:
         label = match["label"] + match["path"].replace(".(", "(").strip()
         weight = Weight.GUIDANCE if "Guidance" in label else Weight.RULE

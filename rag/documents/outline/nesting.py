@@ -59,7 +59,9 @@ def _holds(above: list[Node], node: Node) -> bool:
         return outer.family in CONTAINERS and not reopened
     if outer.family in CONTAINERS or inner.family in PROVISIONS:
         return outer.family in CONTAINERS
-    return outer.family in PROVISIONS or _extends(outer, inner)
+    return (
+        outer.family in PROVISIONS or _extends(outer, inner) or (node.stray and len(inner.number) > len(outer.number))
+    )
 
 
 def _extends(outer: Marker, inner: Marker) -> bool:

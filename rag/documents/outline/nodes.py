@@ -18,6 +18,7 @@ class Node:
     marker: Marker | None = None  # of a heading
     level: int = 0  # that the format gave its heading
     local: bool = False
+    stray: bool = False
     parent: "Node | None" = field(default=None, repr=False)
     weight: Weight = Weight.RULE
     attached_to: tuple[str, ...] = ()

@@ -27,7 +27,7 @@ def prepare(lines: list[Line]) -> list[Line]:
             continue
         marker = parse_marker(line.text)
         if marker and marker.family is Family.PATH:
-            stem = re.split(r"\.?\(|\.Guidance", marker.label)[0]
+            stem = re.split(r"\.?\(|\.[A-Z]", marker.label)[0]
             # "3.3.31.(1)" with no line for 3.3.31 before it is the start of both.
             if stem != number and marker.label.startswith((stem + "(1)", stem + "(a)")):
                 line, item = _split(line, line.text.index("("))

@@ -18,10 +18,13 @@ def choose_provisions(provisions: list[Heading], guidance: list[Heading], contai
     starts = sorted(heading.line for heading in containers if heading.evidence >= CLEAR)
     for series in by_series(provisions):
         runs = [run for part in _restarts(series, starts) if (run := _run(part))]
+        if len(runs) > 1 and len(runs[0]) == 1 and not is_first(runs[0][0].number):
+            del runs[0]  # a citation in the preamble
         # Where every chapter counts from 1, the first chapter's numbers need qualifying as much as the others'.
         by_chapter = len(runs) > 1 and series[0].marker.label.endswith("§")
-        for position, run in enumerate(runs):
-            chosen += as_local(run) if position or by_chapter else run
+        main = next((run for run in runs if len(run) * 4 >= max(map(len, runs))), None)
+        for run in runs:
+            chosen += as_local(run) if run is not main or by_chapter else run
     return in_order(chosen)
 
 

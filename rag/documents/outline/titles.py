@@ -17,7 +17,7 @@ CITING_END = re.compile(
     re.IGNORECASE,
 )
 CITATION_GOES_ON = re.compile(
-    r"(?:(?:and|or|to|through|ja|tai) \(?\w{1,4}[).]|of (?:this|point|Article|Annex|Regulation)\b|above|below|[,;.)])"
+    r"(?:(?:and|or|to|through|ja|tai) (?:\(?\w{1,4}[).]|(?:in )?(?:Article|point|paragraph))|of (?:this|point|Article|Annex|Regulation)\b|(?:above|below)[,.;]|[,;.)])"
 )
 # Consolidated rules name the act that last amended a point, on a line of its own.
 AMENDING_ACT = re.compile(
