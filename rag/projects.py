@@ -2,11 +2,20 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 
 from rag.errors import Conflict
 from rag.graph import upkeep
+from rag.inference.names import DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL
 from rag.models import Membership, Project, Role
+from rag.search.reindexing import change_embedding_model
+
+
+def embedding_choices() -> list[str]:
+    """What an owner may pick. Any other name would make the server fetch, read or pay for what its operator did not."""
+    named = [settings.RAG_EMBEDDING_MODEL, *settings.RAG_EMBEDDING_CHOICES]
+    return list(dict.fromkeys([*named, DEFAULT_EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL]))
 
 
 def create_project(name: str, owner: Any = None, **fields: Any) -> Project:
@@ -22,9 +31,11 @@ def create_project(name: str, owner: Any = None, **fields: Any) -> Project:
 
 def update_project(project: Project, **fields: Any) -> None:
     """Change the given fields. Another embedding model or graph mode takes effect in the background."""
+    model = fields.pop("embedding_model", None)
+    if model and model != (project.next_embedding_model or project.embedding_model):
+        change_embedding_model(project, model)
     with transaction.atomic():
         project.content_changed()
-        project.refresh_from_db()
         Project.objects.filter(pk=project.pk).update(**fields)
         project.refresh_from_db()
         upkeep.project_changed(project)

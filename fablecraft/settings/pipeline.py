@@ -12,6 +12,7 @@ RAG_HANDLERS = environment.items(
         "rag.graph.processor.KnowledgeGraphProcessor",
     ],
 )
+RAG_EMBEDDING_CHOICES = environment.items("RAG_EMBEDDING_CHOICES")
 RAG_LLM_CHUNKING = environment.flag("RAG_LLM_CHUNKING", False)
 RAG_CONTEXTUAL_RETRIEVAL = environment.flag("RAG_CONTEXTUAL_RETRIEVAL", False)
 RAG_GRAPH_MODE = environment.choice("RAG_GRAPH_MODE", "structure", ("structure", "extract", "off"))

@@ -25,6 +25,14 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
         ]
         read_only_fields = ["next_embedding_model"]
 
+    def validate_embedding_model(self, name: str) -> str:
+        choices = projects.embedding_choices()
+        if name not in choices and name != getattr(self.instance, "embedding_model", None):
+            raise serializers.ValidationError(
+                f"Choose one of {', '.join(choices)}, or add it to RAG_EMBEDDING_CHOICES."
+            )
+        return name
+
 
 class ProjectsView(
     mixins.ListModelMixin,

@@ -19,3 +19,12 @@ def test_only_an_owner_changes_or_deletes_one(api, api_as, member, project):
 def test_a_key_makes_no_project(project):
     headers = {"Authorization": f"Bearer {ApiKey.issue(project, 'agent', role=Role.OWNER)[1]}"}
     assert APIClient().post("/api/v1/projects", {"name": "lore"}, headers=headers).status_code == 403
+
+
+def test_an_owner_picks_only_a_model_that_the_operator_allows(api, project, model_server, settings, run_jobs):
+    path, body = f"/api/v1/projects/{project.pk}", {"embedding_model": "provider:vectors"}
+    assert "RAG_EMBEDDING_CHOICES" in api.patch(path, body).json()["detail"]
+    settings.RAG_EMBEDDING_CHOICES = ["provider:vectors"]
+    assert api.patch(path, body).json()["next_embedding_model"] == "provider:vectors"
+    run_jobs()
+    assert api.get(path).json()["embedding_model"] == "provider:vectors"
