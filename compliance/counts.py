@@ -32,7 +32,7 @@ def counts(audit: Audit) -> dict[str, Any]:
     )
     chunks = audit.chunk_checks.aggregate(
         total=Count("pk"),
-        checked=Count("pk", filter=Q(state__in=[Step.State.JUDGED, Step.State.CARRIED])),
+        checked=Count("pk", filter=Q(state=Step.State.JUDGED)),
         failed=Count("pk", filter=Q(state=Step.State.FAILED)),
     )
     flags = {flag: sum(rows[result] for result in Result if result.flag == flag) for flag in ("GREEN", "YELLOW", "RED")}

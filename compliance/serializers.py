@@ -1,11 +1,14 @@
 """An audit as JSON. The API, the command line and the JSON report all give these shapes."""
 
+from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from compliance.counts import counts
 from compliance.models import Assessment, Audit, AuditDocument, Finding, Question, Review
+from compliance.progress import progress
 from compliance.verdicts import HopStatus, Result
 
 
@@ -154,6 +157,24 @@ class ComparisonSerializer(serializers.Serializer[Any]):
     closed = FindingIdsField(help_text="Findings of the audit before.")
 
 
+class AuditStateSerializer(AuditSummarySerializer):
+    """An audit without its matrix."""
+
+    counts = serializers.SerializerMethodField()
+    progress = serializers.SerializerMethodField()
+
+    class Meta(AuditSummarySerializer.Meta):
+        fields = [*AuditSummarySerializer.Meta.fields, "counts", "progress"]
+
+    @extend_schema_field(CountsField)
+    def get_counts(self, audit: Audit) -> dict[str, Any]:
+        return counts(audit)
+
+    @extend_schema_field(ProgressSerializer)
+    def get_progress(self, audit: Audit) -> dict[str, Any]:
+        return asdict(progress(audit))
+
+
 class AuditSerializer(AuditSummarySerializer):
     """The whole audit. It reads a `compliance.record.Record`."""
 
@@ -173,3 +194,38 @@ class AuditSerializer(AuditSummarySerializer):
     def to_representation(self, instance: Any) -> dict[str, Any]:
         parts = {name: value for name, value in vars(instance).items() if name != "audit"}
         return super().to_representation(vars(instance.audit) | parts)  # type: ignore[arg-type]
+
+
+class SectionChangeSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    title = serializers.CharField()
+    change = serializers.CharField(help_text="One of added, changed, removed.")
+
+
+class DocumentChangeSerializer(serializers.Serializer[Any]):
+    entity_id = serializers.UUIDField()
+    name = serializers.CharField()
+    role = serializers.CharField()
+    old_version = serializers.IntegerField(source="old.number", allow_null=True)
+    new_version = serializers.IntegerField(source="new.number", allow_null=True)
+    sections = SectionChangeSerializer(many=True)
+
+
+class AffectedRowSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    reason = serializers.CharField()
+    assessment_id = serializers.UUIDField(source="assessment.pk", allow_null=True)
+
+
+class ChangesSerializer(serializers.Serializer[Any]):
+    documents = DocumentChangeSerializer(many=True)
+    rows = AffectedRowSerializer(many=True)
+    total_rows = serializers.IntegerField()
+
+
+class EstimateSerializer(serializers.Serializer[Any]):
+    requirements = serializers.IntegerField()
+    chunks = serializers.IntegerField(help_text="Of the manual, to be read for conflicts.")
+    judge = serializers.CharField()
+    calls = serializers.IntegerField(help_text="To the language model.")
+    tokens = serializers.IntegerField()

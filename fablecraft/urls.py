@@ -17,4 +17,5 @@ urlpatterns = [
     path("api/v1/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("api/v1/", include("rag.api.urls")),
+    path("api/v1/", include("compliance.api.urls")),
 ]

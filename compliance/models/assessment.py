@@ -43,7 +43,6 @@ class Step(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.PENDING)
     share = models.PositiveSmallIntegerField(default=0, help_text="Which of the audit's jobs does it.")
     error = models.TextField(blank=True)
-    depends_on = models.JSONField(default=list, blank=True)  # [{"entity_id": ..., "label": ...}]
     seconds = models.FloatField(default=0, help_text="How long judging it took.")
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -79,6 +78,7 @@ class Assessment(Step):
     missing_elements = ArrayField(models.TextField(), default=list, blank=True)
     evidence = models.JSONField(default=list, blank=True)  # of `verdicts.Evidence`, best first
     trace = models.JSONField(default=list, blank=True)  # of `verdicts.Hop`
+    depends_on = models.JSONField(default=list, blank=True)  # of `verdicts.Place`
 
     # What the reviews add up to, kept here for lists and counts.
     result = models.CharField(

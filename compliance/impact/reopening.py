@@ -1,0 +1,152 @@
+"""Decides, for each row of an earlier audit, whether its verdict can still stand."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from compliance.assessing import Assessor
+from compliance.impact.differences import DocumentChange, SectionChange, document_changes
+from compliance.models import Assessment, Audit, Step
+from compliance.sources import Source
+from compliance.verdicts import AuditInputs, HopStatus, Requirement, Result
+from rag.answers.quotes import find_quote
+from rag.documents import SectionKind
+from rag.models import Reference
+from rag.references.labels import is_within, label_key, label_parts
+
+# How far down a row's closest passages new text must come to reopen it. A row that is met has its answer already.
+REACH_WHEN_MET, REACH_WHEN_OPEN = 1, 3
+
+
+class Amendment:
+    """All that differs between what `audit` compared and `inputs`."""
+
+    def __init__(self, audit: Audit, inputs: AuditInputs, assessor: Assessor) -> None:
+        before = audit.inputs()
+        self.audit, self.assessor = audit, assessor
+        self.documents = document_changes(before, inputs)
+        self._same_settings = before.options == inputs.options
+        self._changed = {document.entity_id: document for document in self.documents}
+        self._sources = {d.entity_id: Source.of(d.new) for d in self.documents if d.new}
+        self._bearing = list(self._bearing_on_rules(inputs))
+
+    def pair(self, requirements: Sequence[Requirement]) -> list[Assessment | None]:
+        """Each requirement's earlier row: the one with its words, or else the one in its place."""
+        rows = list(self.audit.assessments.select_related("document__version", "review"))
+        by_words = defaultdict(list)
+        for row in rows:
+            by_words[row.identity[0], row.label, row.full_text].append(row)
+        found: list[Assessment | None] = []
+        for requirement in requirements:
+            twins = by_words[requirement.entity_id, requirement.label, requirement.full_text]
+            found.append(twins.pop(0) if twins else None)
+        spare = {row.identity: row for twins in by_words.values() for row in twins}
+        return [row or spare.get((new.entity_id, new.key)) for row, new in zip(found, requirements, strict=True)]
+
+    def why_reopened(self, requirement: Requirement, row: Assessment | None) -> str:
+        """Empty if nothing bears on the row."""
+        if row is None:
+            return "The requirement is new."
+        if (row.full_text, row.weight) != (requirement.full_text, requirement.weight):
+            return "The requirement was amended."
+        if row.review is None and row.state not in (Step.State.JUDGED, Step.State.CARRIED):
+            return "It is no longer excluded." if row.state == Step.State.EXCLUDED else "It was not checked last time."
+        if row.review is None and not self._same_settings:
+            return "The last audit was a draft." if self.audit.draft else "The audit's settings have changed."
+        return next(self._reasons(requirement, row), "")
+
+    def _touched(self, entity_id: str, label: str, title: str | None = None) -> str:
+        """How the section, a part of it or the words that lead into it changed; empty if they did not."""
+        if document := self._changed.get(entity_id):
+            for change in document.sections:
+                if label:
+                    hit = is_within(change.label, label) or _leads_into(change.label, label)
+                else:
+                    hit = not change.label and title in (None, change.title)
+                if hit:
+                    return f"{document.name} {change} was {change.change}"
+        return ""
+
+    def relocated(self, passage: dict[str, Any]) -> dict[str, Any] | None:
+        """The same words in the same section of the new version, if they are there."""
+        if passage["entity_id"] not in self._changed:
+            return passage
+        if source := self._sources.get(passage["entity_id"]):
+            spans = [(span.start, span.end) for span in map(source.whole, source.labelled(passage["section"]))]
+            for start, end in spans if passage["section"] else [(0, len(source.text))]:
+                exact = source.text.find(passage["quote"], start, end)
+                if exact >= 0:
+                    return asdict(source.evidence(exact, exact + len(passage["quote"])))
+                if found := find_quote(source.text[start:end], passage["quote"]):
+                    return asdict(source.evidence(start + found[0], start + found[1]))
+        return None
+
+    def _reasons(self, requirement: Requirement, row: Assessment) -> Iterator[str]:
+        for passage in row.passages:
+            if change := self._touched(passage["entity_id"], passage["section"], passage["title"]):
+                yield f"{change}, and the row quotes it."
+            elif not self.relocated(passage):
+                yield "A passage that the row quotes is no longer there."
+        for place in row.depends_on:
+            # Unnumbered text of a manual is too much to reopen for; the row's own passages speak for it above.
+            document = self._changed.get(place["entity_id"])
+            if document and (place["label"] or document.role != "manual") and (change := self._touched(**place)):
+                yield f"{change}, and it was read for this row."
+        unresolved = [hop["text"] for hop in row.trace if hop["status"] in (HopStatus.UNRESOLVED, HopStatus.GUESSED)]
+        for document, change_of in self._sections("added"):
+            if change_of.label and any(_names(text, change_of.label) for text in unresolved):
+                yield f"{document.name} {change_of} was added, and a reference that led nowhere may now lead to it."
+        for entity_id, rule, reason in self._bearing:
+            if entity_id == requirement.entity_id and (
+                is_within(requirement.label, rule) or is_within(rule, requirement.label)
+            ):
+                yield reason
+        yield from self._new_answers(requirement, row)
+
+    def _new_answers(self, requirement: Requirement, row: Assessment) -> Iterator[str]:
+        fresh = [(d, change) for d, change in self._sections("added", "changed") if d.role == "manual"]
+        if not fresh or row.result == Result.NOT_APPLICABLE:
+            return
+        reach = REACH_WHEN_MET if row.result == Result.ADDRESSED else REACH_WHEN_OPEN
+        for passage in self.assessor.closest_passages(requirement)[:reach]:
+            for document, change in fresh:
+                inside = any(start < passage.end and passage.start < end for start, end in change.spans)
+                if inside and passage.entity_id == document.entity_id:
+                    yield f"{document.name} {change} was {change.change}, and may now bear on it."
+
+    def _sections(self, *kinds: str) -> list[tuple[DocumentChange, SectionChange]]:
+        return [
+            (document, change) for document in self.documents for change in document.sections if change.change in kinds
+        ]
+
+    def _bearing_on_rules(self, inputs: AuditInputs) -> Iterator[tuple[str, str, str]]:
+        """The rules that new guidance is attached to, or that a new decision cites. No earlier row read those."""
+        regulations = {str(version.entity_id): version for version in inputs.regulations}
+        for document, change in self._sections("added", "changed"):
+            reason = f"{document.name} {change} was {change.change}, and refers to this requirement."
+            if document.role != "manual":
+                yield from ((entity_id, rule, reason) for rule in change.attached_to for entity_id in regulations)
+        containers = {
+            (entity_id, key)
+            for entity_id, version in regulations.items()
+            for key in version.sections.filter(kind=SectionKind.CONTAINER).values_list("key", flat=True)
+        }
+        for document in self.documents:
+            if document.role != "supporting" or document.new is None:
+                continue
+            for start, targets in Reference.objects.filter(version=document.new).values_list("start", "targets"):
+                for change in document.sections:
+                    if any(first <= start < last for first, last in change.spans):
+                        reason = f"{document.name} {change} was {change.change}, and refers to this requirement."
+                        for target in targets:
+                            if (target["entity_id"], label_key(target["label"])) not in containers:
+                                yield target["entity_id"], target["label"], reason
+
+
+def _leads_into(label: str, item: str) -> bool:
+    return bool(label) and label_key(item).startswith(f"{label_key(label)}(")
+
+
+def _names(citation: str, label: str) -> bool:
+    return f" {' '.join(label_parts(label))} " in f" {' '.join(label_parts(citation))} "

@@ -1,0 +1,58 @@
+"""An audit's jobs: one to begin it, then one for each share of its steps."""
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from compliance.models import Audit
+from compliance.runner import ComplianceRunner
+from rag.models import Job
+from rag.work import task
+
+
+def _begin_failed(subject: str, message: str) -> None:
+    if runner := _runner(subject):
+        _fail(runner.audit, message)
+
+
+def _share_failed(subject: str, message: str) -> None:
+    """If one step was under way each time that the job died, that step is to blame, and the others go on."""
+    audit_id, _, share = subject.partition(":")
+    if runner := _runner(audit_id):
+        if runner.abandon_started_step(int(share), message):
+            judge_share.submit(subject, runner.audit.project)
+        else:
+            _fail(runner.audit, message)
+
+
+@task("audit", on_failure=_begin_failed)
+def begin(subject: str) -> None:
+    if runner := _runner(subject):
+        runner.prepare()
+        with transaction.atomic():
+            for share in runner.divide():
+                judge_share.submit(f"{subject}:{share}", runner.audit.project)
+        runner.complete_if_done()
+
+
+@task("audit", on_failure=_share_failed)
+def judge_share(subject: str) -> None:
+    audit_id, _, share = subject.partition(":")
+    if runner := _runner(audit_id):
+        runner.judge(int(share))
+        runner.complete_if_done()
+
+
+def cancel_jobs(audit: Audit) -> None:
+    mine = Job.objects.filter(task__in=[begin.name, judge_share.name], subject__startswith=str(audit.pk))
+    mine.filter(status__in=Job.ACTIVE).update(status=Job.Status.CANCELLED, finished_at=Now())
+
+
+def _runner(audit_id: str) -> ComplianceRunner | None:
+    """None if the audit has ended or gone since the job was queued."""
+    audit = Audit.objects.filter(pk=audit_id, status__in=Audit.ACTIVE).select_related("project").first()
+    return ComplianceRunner(audit) if audit else None
+
+
+def _fail(audit: Audit, message: str) -> None:
+    ComplianceRunner(audit).end(Audit.Status.FAILED, message)
+    cancel_jobs(audit)

@@ -1,0 +1,42 @@
+"""The part of a follow-up's report that says what has changed."""
+
+from compliance.impact.differences import DocumentChange, document_changes
+from compliance.record import Record
+from compliance.reports.model import Column, Part, Style, Table
+from compliance.reports.tables import day
+from compliance.wording import listing, out_of, shorten
+
+COLUMNS = [Column("Subject", 24, style=Style.STRONG), Column("Change", 24), Column("Details", 100)]
+
+
+def changes_part(record: Record) -> list[Part]:
+    audit, comparison, counts = record.audit, record.comparison, record.counts
+    if audit.previous is None or comparison is None:
+        return []
+    rows = [row for document in document_changes(audit.previous.inputs(), audit.inputs()) for row in _rows(document)]
+    rows += [(f"Finding {finding}", "New", shorten(finding.text, 240)) for finding in comparison.new]
+    rows += [
+        (f"Finding {finding}", f"Repeated (was {finding.previous})", shorten(finding.text, 240))
+        for finding in comparison.repeated
+    ]
+    rows += [(f"Earlier finding {finding}", "Closed", shorten(finding.text, 240)) for finding in comparison.closed]
+    earlier = len(comparison.repeated) + len(comparison.closed)
+    summary = (
+        f"This follows up audit {audit.previous.pk} of {day(audit.previous.created_at)}. "
+        f"Carried forward with their reviews: {out_of(counts['carried'], counts['total'], 'requirement')}. "
+        f"Of {earlier} earlier findings, {len(comparison.closed)} closed and {len(comparison.repeated)} repeated. "
+        f"New findings: {len(comparison.new)}."
+    )
+    return [Part("Changes since the last audit", [summary, *([Table(COLUMNS, rows)] if rows else [])], "Changes")]
+
+
+def _rows(document: DocumentChange) -> list[tuple[str, str, str]]:
+    if document.old is None or document.new is None:
+        return [(document.name, "No longer used" if document.old else "New document", "")]
+    versions = f"Version {document.old.number} to {document.new.number}"
+    details = [
+        f"{kind.capitalize()}: {listing(labels, 200)}."
+        for kind in ("added", "changed", "removed")
+        if (labels := [str(section) for section in document.sections if section.change == kind])
+    ]
+    return [(document.name, versions, "\n".join(details) or "The wording of its sections is the same.")]

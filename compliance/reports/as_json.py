@@ -1,0 +1,11 @@
+import json
+
+from django.core.serializers.json import DjangoJSONEncoder
+
+from compliance.record import Record
+from compliance.serializers import AuditSerializer
+
+
+def write(record: Record) -> bytes:
+    data = AuditSerializer(record).data  # type: ignore[arg-type]
+    return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()

@@ -1,0 +1,196 @@
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from compliance import audits
+from compliance.impact import changes_since
+from compliance.models import Audit
+from compliance.models.assessment import RESULT_NAMES
+from compliance.planning import JUDGES
+from compliance.progress import progress
+from compliance.record import Record, read_record
+from compliance.reports import FORMATS, render_report
+from compliance.serializers import AuditSerializer, ChangesSerializer
+from compliance.verdicts import AuditOptions
+from compliance.wording import out_of, plural, shorten
+from fablecraft.cli.arguments import find_entity, find_project
+from fablecraft.cli.outcome import Outcome
+from fablecraft.cli.waiting import wait_for
+from rag.errors import Conflict, InvalidInput
+
+FINDINGS_SHOWN = 10
+WORKERS_FOR_A_LANGUAGE_MODEL = 4  # they mostly wait; local models use every core from one
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("manuals", nargs="*", metavar="NAME", help="the manual; several documents may make it up")
+    add("--against", nargs="+", action="extend", metavar="NAME", help="the regulation or checklist")
+    add("--project", metavar="P", help="the project's name or id")
+    add("--scope", action="append", default=[], metavar="LABEL", help="only this part of the regulation; repeatable")
+    add_outputs(parser)
+    add("--estimate", action="store_true", help="say what it would cost, and start nothing")
+
+    add = parser.add_argument_group("how to judge (default: the COMPLIANCE_ settings)").add_argument
+    add("--judge", choices=JUDGES)
+    add("--draft", action="store_true", default=None, help="find the passages quickly, and judge little")
+    add("--recursive", dest="use_recursive_rag", action=argparse.BooleanOptionalAction, help="follow references")
+    add("--max-depth", type=int, metavar="N", help="how many references away to read")
+    add("--max-references", dest="max_references_per_chunk", type=int, metavar="N", help="to follow from a passage")
+    add("--context-tokens", type=int, metavar="N", help="the budget of one requirement's context")
+
+    group = parser.add_argument_group("an earlier audit, in place of NAME and --against")
+    group.add_argument("--id", type=UUID, help="alone, it writes that audit's reports as they now stand")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--resume", action="store_true", help="go on with it, and try again what failed")
+    add("--changes", action="store_true", help="show what has been amended since, and the rows affected")
+    add("--follow-up", action="store_true", help="judge those rows again, and carry the rest forward")
+
+
+def add_outputs(parser: argparse.ArgumentParser) -> None:
+    endings = ", ".join(f".{name}" for name in FORMATS)
+    parser.add_argument("--out", action="append", default=[], type=Path, metavar="FILE", help=f"{endings}; repeatable")
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    check_outputs(options.out)
+    if options.out and (options.estimate or options.changes):
+        raise InvalidInput("--estimate and --changes write no report, so leave out --out.")
+    settings = {field.name: getattr(options, field.name) for field in fields(AuditOptions)}
+    return _earlier(options, settings) if options.id else _new(options, settings)
+
+
+def check_outputs(paths: Sequence[Path]) -> None:
+    """Before the work starts, so that a slip of the finger does not cost an audit's time."""
+    for path in paths:
+        if _format(path) not in FORMATS:
+            raise InvalidInput(f"Cannot tell the format of {path}. End its name in one of: .{', .'.join(FORMATS)}")
+        if path.is_dir():
+            raise InvalidInput(f"Cannot write {path}: it is a folder.")
+        if not path.parent.is_dir():
+            raise InvalidInput(f"Cannot write {path}: there is no folder {path.parent}.")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InvalidInput(f"Cannot write {path}: permission denied.")
+
+
+def finish(audit: Audit, paths: Sequence[Path] = (), *, cancel_if_interrupted: bool = True) -> Outcome:
+    """Wait for the audit to end, write its reports, and sum it up."""
+    running = Audit.objects.filter(pk=audit.pk, status__in=Audit.ACTIVE)
+    workers = WORKERS_FOR_A_LANGUAGE_MODEL if audit.judge == Audit.Judge.LLM else 1
+    try:
+        wait_for(lambda: not running.exists(), lambda: _progress_line(audit), queues=["audit"], workers=workers)
+    except KeyboardInterrupt:
+        if cancel_if_interrupted and running.exists():
+            audits.cancel(audit)
+            print(f"\nCancelled. To go on: fablecraft audit --id {audit.pk} --resume", file=sys.stderr)
+        raise
+    if not Audit.objects.filter(pk=audit.pk).exists():
+        raise Conflict("The audit was deleted while it ran.")
+    record = read_record(audit)
+    lines, failed = _summary(record), False
+    for path in paths:
+        try:
+            path.write_bytes(render_report(audit, _format(path)).content)
+            lines.append(f"Wrote {path}")
+        except OSError as error:
+            print(f"Cannot write {path}: {error.strerror}. Try again with --id {audit.pk}.", file=sys.stderr)
+            failed = True
+    if problem := _problem(record):
+        print(f"{problem} To try again: fablecraft audit --id {audit.pk} --resume", file=sys.stderr)
+    data = AuditSerializer(record).data  # type: ignore[arg-type]
+    return Outcome(data, "\n".join(lines), failed or bool(problem))
+
+
+def _new(options: argparse.Namespace, settings: dict[str, Any]) -> Outcome:
+    if options.resume or options.changes or options.follow_up:
+        raise InvalidInput("--resume, --changes and --follow-up need the --id of an earlier audit.")
+    if not (options.manuals and options.against and options.project):
+        raise InvalidInput("Name the manual, the regulation and the project: audit NAME --against NAME --project P")
+    project = find_project(options.project)
+    sides = [[find_entity(project, name) for name in names] for names in (options.manuals, options.against)]
+    if options.estimate:
+        cost = audits.estimate(project, *sides, scope=options.scope, **settings)
+        size = f"{plural(cost.requirements, 'requirement')} and {plural(cost.chunks, 'passage')} of the manual"
+        return Outcome(asdict(cost), f"{size}: {_cost(cost.calls, cost.tokens)}.")
+    audit = audits.start(project, *sides, scope=options.scope, **settings)
+    print(f"Audit {audit.pk}: {_cost(audit.estimated_calls, audit.estimated_tokens)}.", file=sys.stderr)
+    return finish(audit, options.out)
+
+
+def _earlier(options: argparse.Namespace, settings: dict[str, Any]) -> Outcome:
+    if options.manuals or options.against or options.scope or options.estimate or options.draft:
+        raise InvalidInput(
+            "An earlier audit has its documents and scope: give --id without them, --draft or --estimate."
+        )
+    if not options.follow_up and any(value is not None for value in settings.values()):
+        raise InvalidInput("An audit keeps its settings. To judge it another way, add --follow-up.")
+    known = find_project(options.project).audits if options.project else Audit.objects
+    if (audit := known.filter(pk=options.id).first()) is None:
+        raise InvalidInput(f"There is no audit {options.id}.")
+    if options.changes:
+        return _changes(audit)
+    if options.follow_up:
+        audit = audits.follow_up(audit, **settings)
+    elif options.resume and audit.status not in Audit.ACTIVE:
+        audits.resume(audit)
+    return finish(audit, options.out, cancel_if_interrupted=options.follow_up or options.resume)
+
+
+def _changes(audit: Audit) -> Outcome:
+    changes = changes_since(audit)
+    lines = [f"{d.name} {section}: {section.change}" for d in changes.documents for section in d.sections]
+    lines.append(f"Affected: {out_of(len(changes.rows), changes.total_rows, 'requirement')}")
+    lines += [f"  {row.label}: {row.reason}" for row in changes.rows]
+    return Outcome(ChangesSerializer(changes).data, "\n".join(lines))
+
+
+def _format(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _cost(calls: int, tokens: int) -> str:
+    return (
+        f"about {calls:,} calls to the language model, of {tokens:,} tokens" if calls else "no language model is used"
+    )
+
+
+def _progress_line(audit: Audit) -> str:
+    state = progress(Audit.objects.filter(pk=audit.pk).first() or audit)
+    line = f"{state.stage}: {out_of(state.done, state.total, 'step')}"
+    if (left := state.seconds_left) is None:
+        return line
+    return f"{line}, about {f'{left} s' if left < 90 else f'{round(left / 60)} min'} left"
+
+
+def _problem(record: Record) -> str:
+    if record.audit.status == Audit.Status.SIGNED:
+        return ""
+    if record.audit.status != Audit.Status.COMPLETED:
+        return f"The audit {'failed' if record.audit.error else 'was cancelled'}. {record.audit.error}".strip()
+    rows, chunks = record.counts["failed"], record.counts["chunks"]["failed"]
+    return (
+        f"{plural(rows, 'requirement')} and {plural(chunks, 'passage')} could not be checked." if rows or chunks else ""
+    )
+
+
+def _summary(record: Record) -> list[str]:
+    audit, counts = record.audit, record.counts
+    lines = [f"{audit}: {audit.status} (audit {audit.pk})"]
+    lines += [
+        f"  {name:<24}{counts[result]:>5} of {counts['total']}"
+        for result, name in RESULT_NAMES.items()
+        if counts[result]
+    ]
+    if change := record.comparison:
+        carried = out_of(counts["carried"], counts["total"], "requirement")
+        tally = f"{len(change.new)} new, {len(change.repeated)} repeated, {len(change.closed)} closed"
+        lines.append(f"Carried forward: {carried}. Findings: {tally}.")
+    findings = sorted((f for f in record.findings if f.status == f.Status.OPEN), key=lambda f: -f.severity_score)
+    shown = findings[:FINDINGS_SHOWN]
+    lines.append(f"Open findings: {len(findings)}{f', of which the gravest {len(shown)}' if findings != shown else ''}")
+    return lines + [f"  {finding!s:<5}{finding.flag:<7}{shorten(finding.text, 160)}" for finding in shown]

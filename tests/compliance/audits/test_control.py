@@ -1,0 +1,71 @@
+from compliance.control import control_defects
+from compliance.verdicts import AuditInputs
+
+RULES = """# Rules
+
+## 145.A.30 Personnel
+
+(a) The organisation shall appoint a manager.
+
+(b) The organisation shall name a deputy.
+"""
+MANUAL = """# Manual
+
+## Contents
+
+1 Staff .......... 1
+2 Tools .......... 2
+3 Stores .......... 3
+4 Hangars .......... 4
+6 Training .......... 6
+
+## 1 Staff
+
+The manager is appointed under 145.A.30(a). Deputies follow 145.A.30(c) and Section 8. ISO 9001 section 7.7 applies too.
+
+## 2 Tools
+
+Tools are calibrated. See Section 8 and Section 3.
+
+## 3 Purchasing
+
+Parts are bought from approved suppliers.
+
+## 4 Hangars
+
+Hangars are heated.
+
+## 4 Offices
+
+Offices are lit.
+
+## 5 Records
+
+Records are kept.
+"""
+
+
+def test_each_kind_of_defect_is_found_once_and_quoted(project, ingest):
+    rules, manual = ingest("Part-145", RULES, kind="regulation"), ingest("MOE", MANUAL, kind="manual")
+    defects = control_defects(AuditInputs(project, [manual.current_version], [rules.current_version]))
+
+    assert sorted((d.kind, d.section, d.requirement, len(d.evidence)) for d in defects) == [
+        ("contents_mismatch", "3", "", 1),
+        ("contents_mismatch", "5", "", 1),
+        ("contents_mismatch", "6", "", 0),
+        ("dangling_reference", "1", "", 2),
+        ("dangling_reference", "1", "145.A.30(c)", 1),
+        ("duplicate_number", "4", "", 2),
+    ]
+    text = manual.current_version.text
+    assert all(text[p["start"] : p["end"]] == p["quote"] != "" for defect in defects for p in defect.evidence)
+    assert len({defect.key for defect in defects}) == len(defects)
+
+
+def test_contents_that_stop_at_chapters_leave_nothing_out(project, ingest):
+    text = (
+        "# Manual\n\n## Contents\n\n1 Staff .......... 1\n2 Tools and equipmnt .......... 2\n3 Stores .......... 3\n\n"
+        "## 1 STAFF\n\n### 1.1 Managers\n\nThey manage.\n\n### 1.2 Mechanics\n\nThey mend.\n\n"
+        "## 2 Tools and equipment\n\nThey are counted.\n\n## 3 Stores\n\nThey are locked.\n"
+    )
+    assert control_defects(AuditInputs(project, [ingest("MOE", text, kind="manual").current_version], [])) == []
