@@ -15,7 +15,12 @@ from rag.inference.errors import BadReply, ModelError
 UNSUPPORTED = "[unsupported]"
 
 _LIKELY = 0.5
-_RELATED = 0.3  # the share of a sentence's words that its evidence must have, unless it entails the sentence
+# Shares of a sentence's words that its evidence has: enough to be on its subject, and to leave little room for more.
+_RELATED, _RESTATED = 0.3, 0.75
+# "Under 145.A.55, ..." is checked as a figure. The entailment model would take it for a fact that the premise lacks.
+_ATTRIBUTION = re.compile(
+    r"\A(?:Under|According to|Per|In) (?:[^\s,]+ ){0,4}?[^\s,]*\d[.(-][^\s,]+(?: of [^,]{1,40})?, "
+)
 _CLOSING_STOP = re.compile(r"[.!?。;,]*\Z")
 
 
@@ -79,14 +84,14 @@ class _Checker:
     def _supports(self, evidence: list[_Evidence], claim: Claim) -> bool:
         statement = claim.statement
         premise = " ".join(dict.fromkeys(each.sentences for each in evidence))
-        places = " ".join(f"{each.source.entity} {each.source.section or ''}" for each in evidence)
+        places = "; ".join(f"{each.source.entity}; {each.source.section or ''}" for each in evidence)
         if not all(any(_find(each.source.text, quoted) for each in evidence) for quoted in claim.quotations):
             return False
         if statement.split() == premise.split():
             return True
-        if new_figures(statement, f"{premise} {places}") or changes_force(statement, premise):
+        if new_figures(statement, f"{premise}; {places}") or changes_force(statement, premise):
             return False
-        return self._agrees_in_meaning(evidence, premise, statement, shared_terms(statement, f"{premise} {places}"))
+        return self._agrees_in_meaning(evidence, premise, statement, shared_terms(statement, f"{premise}; {places}"))
 
     def _agrees_in_meaning(self, evidence: list[_Evidence], premise: str, statement: str, overlap: float) -> bool:
         """In English the entailment model decides. Elsewhere only a quote can vouch for a sentence."""
@@ -94,10 +99,11 @@ class _Checker:
         # Shared words outweigh the guess at the answer's language, which a short answer can mislead.
         translated = overlap < _RELATED and self._language not in languages
         vouched_for = (translated or overlap >= _RELATED) and all(each.quoted for each in evidence)
-        probabilities = self._entailment(premise, statement) if languages == {"en"} else None
+        probabilities = self._entailment(premise, _ATTRIBUTION.sub("", statement)) if languages == {"en"} else None
         if probabilities is None:
             return vouched_for and is_negated(statement) == is_negated(premise)
-        return probabilities[ENTAILMENT] > _LIKELY or (vouched_for and probabilities[CONTRADICTION] < _LIKELY)
+        restated = vouched_for and (translated or overlap >= _RESTATED)
+        return probabilities[ENTAILMENT] > _LIKELY or (restated and probabilities[CONTRADICTION] < _LIKELY)
 
     def _entailment(self, premise: str, statement: str) -> list[float] | None:
         if self.warnings:  # it has failed once already

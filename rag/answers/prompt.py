@@ -17,6 +17,7 @@ _DEFAULT_SYSTEM_PROMPT = (
 )
 # Added to an operator's own prompt too, since the checks depend on it.
 _RULES = (
+    "Write whole sentences, with no headings. "
     "End every sentence with the number of the source that supports it and the supporting words, copied exactly from "
     'that source with nothing left out between them, in this form: [2: "the exact words"]. Add another such citation '
     f"for each further source that the sentence needs. If the sources do not answer the question, reply {NO_ANSWER} "

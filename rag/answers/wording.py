@@ -9,7 +9,7 @@ _COMMON = frozenset(
     "under were what when where which will with would että joka kuin kuinka mikä miten mitä ovat".split()
 )
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[, \u00a0\u202f](?=\d{3}\b)")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[, \u00a0\u202f](?=\d{3}\b(?!\.[A-Z]))")  # not "Part-145 145.A.30"
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
     "seventeen eighteen nineteen".split()
@@ -17,6 +17,7 @@ _SMALL = (
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SPELLED = re.compile(rf"\b(?:({'|'.join(_TENS)})(?:[- ]({'|'.join(_SMALL[1:10])}))?|({'|'.join(_SMALL)}))\b", re.I)
 _BINDS = re.compile(r"\b(?:shall|must|required|requires?|mandatory|obliged|ha(?:s|ve) to|may (?:not|only))\b", re.I)
+_FORBIDS = re.compile(r"\bno [^.;,]{1,60}? may\b", re.I)  # "No person may ..."
 _PERMITS = re.compile(r"\b(?:may(?! not| only| \d)|should|optional|recommended)\b")
 _NEGATION = re.compile(
     r"\b(?:not|never|cannot|no(?!\.? ?\d)|ei|eivät|ettei|inte|ikke|niet|nicht|kein\w*|pas|não)\b", re.I
@@ -36,7 +37,8 @@ def new_figures(claim: str, evidence: str) -> set[str]:
 
 def changes_force(claim: str, evidence: str) -> bool:
     """Whether one binds where the other only permits or advises: "must" for "may"."""
-    forces = {(bool(_BINDS.search(text)), bool(_PERMITS.search(text))) for text in (claim, evidence)}
+    texts = [_FORBIDS.sub("must not", text) for text in (claim, evidence)]
+    forces = {(bool(_BINDS.search(text)), bool(_PERMITS.search(text))) for text in texts}
     return forces == {(True, False), (False, True)}
 
 

@@ -55,6 +55,7 @@ def test_a_supported_sentence_keeps_its_citation(sources, reply, quote):
         'Staff are allowed to borrow tools from another hangar [2: "borrow tools from another hangar"].',
         'Pilots wear blue uniforms [1: "the"].',
         "Records are kept in a fireproof safe [1].",
+        f"Maintenance records are kept for three years in a fireproof safe [1: {KEEP}].",
         'Tallenteet säilytetään 5 vuotta [3: "säilytetään 3 vuotta"].',
         "Huoltotallenteita ei säilytetä lainkaan [3].",
         'Työkaluja ei kalibroida vuosittain [3: "kalibroidaan vuosittain"].',
@@ -80,6 +81,18 @@ def test_each_sentence_stands_on_its_own_citations(sources):
     first = answer.citations[0]
     assert (first.id, first.entity, first.section, first.page) == (11, "Manual", "2.14", 61)
     assert sources[0].text[first.start_char - 1000 : first.end_char - 1000] == first.quote
+
+
+def test_a_prohibition_worded_with_may_is_binding():
+    source = Source(1, "No person may sign a release without an authorisation.")
+    reply = 'A person must not sign a release without an authorisation [1: "No person may sign a release"].'
+    assert checked_answer(reply, [source]).warnings == []
+
+
+def test_a_sentence_may_name_the_section_that_it_cites():
+    source = Source(1, "The organisation shall retain the records for 3 years.", "Part-145", "145.A.55(a)(3)")
+    reply = 'Under Part-145 145.A.55(a)(3), records must be retained for three years [1: "for 3 years"].'
+    assert checked_answer(reply, [source]).warnings == []
 
 
 def test_a_quote_may_hold_brackets_quotation_marks_and_full_stops():
