@@ -1,5 +1,6 @@
 """The two servers that speak the Redis protocol. Each listens only on a socket in a private folder."""
 
+import shutil
 import socket
 from importlib.util import find_spec
 
@@ -51,9 +52,15 @@ class FalkorDB(RedisServer):
         """Empty on a platform for which FalkorDB has no build."""
         return super().embedded_url() if self.embedded else ""
 
+    def clear_remains(self) -> None:
+        """A server that keeps dying at the start gets an empty folder. The graph is written again from PostgreSQL."""
+        if (failing := self.file("failing")).exists() and failing.read_bytes():
+            shutil.rmtree(self.data, ignore_errors=True)
+
     def command(self) -> list[str]:
         import falkordb_bin
 
         saving = ["--save", "", "--appendonly", "yes"]
-        module = ["--loadmodule", falkordb_bin.get_falkordb_module()]
+        # CMD_INFO would keep the latest queries, documents' text included. The buffer is allotted to every project.
+        module = ["--loadmodule", falkordb_bin.get_falkordb_module(), "CMD_INFO", "no", "NODE_CREATION_BUFFER", "2048"]
         return [falkordb_bin.get_redis_server(), *self.listening_options(), *saving, *module]

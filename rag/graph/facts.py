@@ -1,5 +1,6 @@
 """The facts that bear on a query: edges that touch its best passages, and extracted facts that resemble it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from rag.models import Project
 
 _CANDIDATES = 200
 _SEED_WEIGHT = 0.3  # of touching the best passage, against resembling the query
-_LEAST_LIKENESS = 0.3  # of an extracted fact that touches no passage
+_LEAST_LIKENESS = 0.3  # of an extracted fact that touches no passage and names nothing in the query
 _ENDS = (
     "startNode(e).uuid AS source_id, startNode(e).name AS source, "
     "endNode(e).uuid AS target_id, endNode(e).name AS target"
@@ -45,6 +46,7 @@ def facts_for(
     if project.graph_mode == Project.GraphMode.EXTRACT:
         rows += _extracted(store, vector)
     chunk_of = chunks_of(project, (episode for row in rows for episode in row["episodes"]))
+    question = _words(query_text)
     facts: dict[str, Fact] = {}
     for row in rows:
         episodes = row["episodes"]
@@ -52,6 +54,9 @@ def facts_for(
             continue  # it is in the words of a passage that is gone
         likeness = max(0.0, 2 * row["similarity"] - 1)
         closeness = max((1 / (1 + ranks[seed]) for seed in [*episodes, row.get("seed")] if seed in ranks), default=0)
+        if row["extracted"]:  # an embedder makes little of an invented name
+            named = sum(_words(row[end]) in question for end in ("source", "target"))
+            closeness = max(closeness, named / 2)
         score = (1 - _SEED_WEIGHT) * likeness + _SEED_WEIGHT * closeness
         if (closeness or likeness >= _LEAST_LIKENESS) and (row["id"] not in facts or score > facts[row["id"]].score):
             facts[row["id"]] = _fact(row, [chunk_of[episode] for episode in episodes if episode in chunk_of], score)
@@ -84,6 +89,11 @@ def _extracted(store: Store, vector: list[float]) -> list[Row]:
         f"RETURN {EDGE_FIELDS}, {_ENDS}, similarity, true AS extracted",
         vector=vector,
     )
+
+
+def _words(text: str) -> str:
+    """With a space at each end, so that one such text is in another only as whole words."""
+    return " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
 
 
 def _fact(row: Row, chunk_ids: list[int], score: float) -> Fact:

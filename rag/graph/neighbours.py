@@ -1,5 +1,6 @@
 """A node with those around it."""
 
+import uuid
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,7 +29,7 @@ def neighbourhood(project: Project, node_id: str, depth: int = 1, limit: int = 5
     """`{nodes, edges, truncated}`: the node first, and at most `limit` in all, up to `depth` edges away."""
     if not (1 <= depth <= MAX_DEPTH and 1 <= limit <= MAX_NODES):
         raise InvalidInput(f"The depth must be from 1 to {MAX_DEPTH}, and the limit from 1 to {MAX_NODES}.")
-    store, node_id = readable_store(project), node_id.replace("\x00", "")
+    store, node_id = readable_store(project), _checked(node_id)
     distances, edges, truncated = {node_id: 0}, {}, False
     for distance in range(1, depth + 1):
         frontier = [id for id, steps in distances.items() if steps == distance - 1]
@@ -52,6 +53,14 @@ def neighbourhood(project: Project, node_id: str, depth: int = 1, limit: int = 5
         "edges": shown,
         "truncated": truncated,
     }
+
+
+def _checked(node_id: str) -> str:
+    """No other text may reach FalkorDB's index, which a stop word crashes."""
+    try:
+        return str(uuid.UUID(node_id))
+    except ValueError as error:
+        raise NoSuchNode from error
 
 
 def _edges(store: Store, node_ids: list[str], most: int) -> list[Row]:

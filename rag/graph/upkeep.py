@@ -14,8 +14,8 @@ from rag.inference.tokens import estimate_tokens
 from rag.models import Entity, GraphState, Job, Project
 
 # For the estimate: the sizes of Graphiti's prompts with their replies, and how densely prose states facts.
-_TOKENS_A_CHUNK = 4600
-_TOKENS_A_FACT = 1000
+_TOKENS_A_CHUNK = 5300
+_TOKENS_A_FACT = 1400
 _TEXT_TOKENS_A_FACT = 35
 _CALLS_A_CHUNK = 3
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import connection, connections
 from graphiti_core.cross_encoder import CrossEncoderClient
 from graphiti_core.driver.driver import GraphDriver
+from graphiti_core.driver.graph_operations.graph_operations import GraphOperationsInterface
 from graphiti_core.driver.search_interface.search_interface import SearchInterface
 from graphiti_core.embedder import EmbedderClient
 from graphiti_core.graphiti_types import GraphitiClients
@@ -99,6 +100,16 @@ class SubjectsOnly(SearchInterface):
         return await search_utils.edge_similarity_search(_plain(driver), vector, source, target, narrowed, *rest)
 
 
+class NoLookupByName(GraphOperationsInterface):
+    """FalkorDB crashes when its index is asked for a name that is a stop word, such as Will or IT.
+
+    Nothing is lost: a subject of the same name is also the most similar one.
+    """
+
+    async def node_get_by_names(self, *_: Any, **__: Any) -> list[Any]:
+        return []
+
+
 def open_driver(store: Store) -> GraphDriver:
     """Call outside an event loop, or it builds its indexes again. It serves one loop, and must be closed in it."""
     if isinstance(store, Neo4jStore):
@@ -114,7 +125,7 @@ def open_driver(store: Store) -> GraphDriver:
 
 def extraction_clients(store: Store, model: OurLanguageModel, embed: Embed) -> GraphitiClients:
     driver = open_driver(store)
-    driver.search_interface = SubjectsOnly()
+    driver.search_interface, driver.graph_operations_interface = SubjectsOnly(), NoLookupByName()
     return GraphitiClients(
         driver=driver,
         llm_client=model,

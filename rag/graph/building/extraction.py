@@ -7,20 +7,25 @@ exists only in the graph. Here the result is a row for PostgreSQL, from which th
 from datetime import datetime
 from typing import Any
 
+import redis
 from asgiref.sync import async_to_sync
 from graphiti_core.edges import EntityEdge
 from graphiti_core.graphiti_types import GraphitiClients
 from graphiti_core.nodes import EpisodicNode
 from graphiti_core.utils.maintenance.edge_operations import extract_edges, resolve_extracted_edges
 from graphiti_core.utils.maintenance.node_operations import extract_nodes, resolve_extracted_nodes
+from neo4j.exceptions import DriverError, TransientError
 
+from rag.errors import describe
 from rag.graph import ids
 from rag.graph.building.clients import OurLanguageModel, extraction_clients
 from rag.graph.building.knowledge import Knowledge
 from rag.graph.building.writer import Writer
-from rag.inference.llm import LanguageModel
+from rag.graph.store import GraphUnavailable
+from rag.inference.llm import BadReply, LanguageModel
 from rag.models import Extraction
 
+_OUTAGES = (redis.ConnectionError, redis.TimeoutError, DriverError, TransientError)
 _ANY_RELATION: dict[tuple[str, str], list[str]] = {("Entity", "Entity"): []}
 
 
@@ -32,9 +37,11 @@ def extract(
     try:
         clients = extraction_clients(writer.store, asked, writer.embed)
         extraction = async_to_sync(_extract)(clients, knowledge, episode, before)
-    except Exception:
-        writer.store.ping()  # names the cause, if that is the graph
-        raise
+    except _OUTAGES as error:
+        raise GraphUnavailable(error) from error
+    except (ArithmeticError, ValueError, redis.ResponseError) as error:
+        writer.session.confirm()
+        raise BadReply(f"Graphiti could not use the language model's reply. {describe(error)}") from error
     if asked.failure:
         raise asked.failure
     return extraction
@@ -52,7 +59,7 @@ async def _extract(
         _, same_as, _ = await resolve_extracted_nodes(clients, nodes, episode, before)
         subject_ids, extraction = {}, Extraction()
         for node in nodes:
-            known = same_as[node.uuid] in knowledge.subjects  # a section or term of the same name is another thing
+            known = same_as[node.uuid] in knowledge.subjects
             subject_ids[node.uuid] = same_as[node.uuid] if known else ids.subject_id(knowledge.project.pk, node.name)
             extraction.subjects.setdefault(subject_ids[node.uuid], node.name.strip())
         await _resolve_facts(clients, knowledge, episode, _between(subject_ids, edges), extraction)

@@ -1,5 +1,8 @@
 """Story lore in extract mode: real Graphiti, with a scripted language model."""
 
+import json
+import random
+
 import pytest
 
 from rag import entities, projects, removal
@@ -33,6 +36,9 @@ def test_characters_places_and_dated_events_from_text_and_json_make_one_graph(in
     crowning = chronicle.current_version.chunks.get(raw_chunk__contains="crowned")
     assert (first.text, first.extracted, first.invalid_at[:4]) == (ARIA, True, "1210")
     assert first.chunk_ids == [crowning.pk, gazette.current_version.chunks.get().pk]
+
+    named = reading.facts_for(project, "Borin Tusk?", get_embedder().embed_query("tax returns"), [], 5)
+    assert {fact.text for fact in named} == {BORIN, "Borin Tusk burned Saltmere"}
 
     around = reading.neighbourhood(project, first.source_id)
     assert {edge["relation"] for edge in around["edges"]} == {"RULES", "BORN_IN", "MENTIONS"}
@@ -118,6 +124,31 @@ def test_a_reply_of_the_wrong_shape_fails_its_chunk_alone_and_a_retry_doubles_no
     assert set(statuses(entity)) == {"Completed"}
     assert graph.names("Subject") == ["Aria Voss", "Borin Tusk", "Saltmere", "Veyra"]
     assert len(graph.column("MATCH ()-[e:MENTIONS]->(:Subject) RETURN e.uuid AS x")) == 4
+
+
+def test_no_wording_of_a_name_or_fact_breaks_a_query(ingest, model, project, graph):
+    pieces = [*"_-+*|@:;%~!?$&^#=<>(){}[]\\/'\"`.,", " ", " _ ", "\n", "ä", "龍", "🚢", "OR", "the", "Veyra", "1203"]
+    rng = random.Random(5)
+    texts = ["_", "the", "Will", "-", *("".join(rng.choices(pieces, k=8)) + "x" for _ in range(12))]
+    names = ("source_entity_name", "target_entity_name", "relation_type", "fact")
+    edges = [dict(zip(names, ("Veyra", text, text, text), strict=True)) | {"valid_at": "long ago"} for text in texts]
+    ingest("Gazette", GAZETTE)
+    model.respond(lambda request: {"edges": edges} if request.schema_name == "ExtractedEdges" else storyteller(request))
+
+    entity = ingest("Coup", COUP)
+
+    assert list(entity.current_version.chunks.values_list("last_error", flat=True)) == [""]
+    assert set(texts) < set(graph.column("MATCH (:Subject)-[e]->() RETURN e.fact AS x"))
+
+
+def test_a_date_that_graphiti_cannot_hold_fails_its_chunk_alone(ingest, model, project):
+    def ancient(request):
+        return json.dumps(storyteller(request)).replace("1203-01-01T00:00:00Z", "0001-01-01T00:00:00+02:00")
+
+    model.respond(ancient)
+
+    assert statuses(ingest("Chronicle", CHRONICLE)) == ["Failed", "Completed"]
+    assert "Graphiti could not use" in project.chunks.first().last_error
 
 
 def test_a_failure_that_graphiti_swallows_still_fails_the_chunk(ingest, model, project):

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -15,6 +14,7 @@ from rag.graph import reading, upkeep
 from rag.models import Extraction, GraphState, Job
 from rag.search.reindexing import change_embedding_model
 from rag.work.sweeping import sweep
+from tests.processes import eventually
 from tests.rag.graph.samples import ACROSS, INSIDE, MANUAL, RULES
 from tests.rag.graph.storyteller import CHRONICLE, COUP, storyteller
 from tests.scripted_model import Reply
@@ -64,11 +64,27 @@ def test_a_killed_graph_server_comes_back_with_all_that_it_had(ingest, project, 
     before = graph.everything()
 
     (server := recorded_server(GRAPH)).kill()
-    wait_until(lambda: recorded_server(GRAPH) not in (None, server))
+    eventually(lambda: recorded_server(GRAPH) not in (None, server))
     upkeep.wait_until_up()
 
     assert graph.everything() == before
     assert graph.store.writes() == GraphState.objects.get().writes
+
+
+def test_a_graph_server_whose_files_are_ruined_starts_empty_and_is_filled_again(ingest, graph, run_jobs):
+    ingest("Harbour Rules", RULES)
+    before = graph.everything()
+
+    for file in GRAPH.data.rglob("*.manifest"):
+        file.write_text("ruined")
+    (server := recorded_server(GRAPH)).kill()
+    eventually(lambda: not server.is_running())
+    upkeep.wait_until_up(90)
+    assert graph.everything() == []
+    upkeep.watch()
+    run_jobs()
+
+    assert graph.everything() == before
 
 
 def test_chunks_that_failed_in_a_long_outage_complete_unaided(ingest, project, graph, run_jobs, settings, tmp_path):
@@ -140,7 +156,7 @@ def test_a_worker_killed_in_a_chunk_doubles_nothing_and_pays_for_no_reply_twice(
     entities.add_text(project, "Chronicle", CHRONICLE)
     run_jobs("ingest")
     with graph_worker(process_environment | model.environment):
-        wait_until(lambda: any(map(is_last_step, model.requests)))
+        eventually(lambda: any(map(is_last_step, model.requests)))
     assert project.chunks.last().processing_status == "InProgress"
 
     model.respond(storyteller)
@@ -165,10 +181,3 @@ def graph_worker(environment):
     finally:
         worker.kill()
         worker.wait()
-
-
-def wait_until(done):
-    deadline = time.monotonic() + 120
-    while not done():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
