@@ -31,7 +31,7 @@ READERS = {
 
 
 def read_document(path: Path, filename: str | None = None) -> Document:
-    """Read and outline a file, or raise UnreadableDocument or TooLarge. `filename` gives a suffix if the path has none."""
+    """Read and outline a file, or raise UnreadableDocument or TooLarge. `filename` gives a missing suffix."""
     try:
         limits.check_size(path.stat().st_size)
         suffix = path.suffix if path.suffix.lower() in FORMATS or not filename else Path(filename).suffix

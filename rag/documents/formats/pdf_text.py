@@ -23,6 +23,7 @@ BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-bd|cmbx", re.IGNORECASE)
 FORCE_BOLD = 1 << 18
 WIDE_GAP = 1.2  # times the size of the type
 USUAL_ADVANCE = 0.4  # of a narrow character, likewise
+DENSE_ADVANCE = 0.52  # of the average character of prose, likewise
 
 
 def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
@@ -71,7 +72,7 @@ class _Characters:
             self.turn = round(math.degrees(math.atan2(self.matrix.b, self.matrix.a)) / 5) * 5 % 360
             first = previous = self._origin(start)
             previous_index = start
-            for word in WORD_START.finditer(self.text, start, end):
+            for word in () if self._is_dense(start, end, first, size) else WORD_START.finditer(self.text, start, end):
                 index = word.start()
                 origin = self._origin(index)
                 advance = origin[0] - previous[0]
@@ -94,6 +95,12 @@ class _Characters:
         fragment = Fragment(text, Join.UNKNOWN, page=self.number, bold=bold, size=round(size, 1), turn=self.turn)
         fragment.left, fragment.baseline, fragment.right = *origin, self._right(start, end)
         yield fragment
+
+    def _is_dense(self, start: int, end: int, origin: tuple[float, float], size: float) -> bool:
+        """A line drawn in one piece, and no wider than its letters need, has no gap to look for."""
+        width = self._right(start, end) - origin[0]
+        narrow = 0 < width < DENSE_ADVANCE * size * (end - start)
+        return narrow and pdfium.FPDFText_CountRects(self.handle, start, end - start) == 1
 
     def _origin(self, index: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self.handle, index, self.x, self.y)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.markers import Family, parse_marker
-from rag.documents.outline.titles import AMENDING_ACT
+from rag.documents.outline.titles import AMENDMENT_NOTE
 
 EDGE_LINES = 6
 NEARBY_PAGES = 2  # facing pages often have different headers
@@ -63,7 +63,7 @@ class Repeats:
         """A sentence, an amending act or a form's "Yes" can end a few pages in a row by chance."""
         if len(line.text) < 6 and not line.size:
             return self.count(line) > self.pages / 2
-        by_chance = (line.text[-1] in ".;:" and not line.text.isupper()) or AMENDING_ACT.match(line.text)
+        by_chance = (line.text[-1] in ".;:" and not line.text.isupper()) or AMENDMENT_NOTE.match(line.text)
         return not by_chance or self.count(line) > self.pages * 0.8
 
     def _may_count_pages(self, line: Line) -> bool:
@@ -113,7 +113,10 @@ def remove_header_tables(lines: list[Line]) -> list[Line]:
 
 def _is_long_caption(line: Line) -> bool:
     return (
-        len(line.text) > 25 and line.text[-1] not in ".;:" and not line.stands_out and not AMENDING_ACT.match(line.text)
+        len(line.text) > 25
+        and line.text[-1] not in ".;:"
+        and not line.stands_out
+        and not AMENDMENT_NOTE.match(line.text)
     )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from rag.documents.lines import CELL_WRAP, Join, Line, Role
 
 WIDEST_WRAPPED_LINE = 140
-BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|\[")
+BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|[\[▼]")
 CLOSED = re.compile(r"[.:;!?…][\"'”’)\]]{0,2}$|\]$")
 UNFINISHED = re.compile(r" (?:the|of|with|by|under|see|points?|paragraphs?|section)$")
 LAST_WORD = re.compile(r"[^\W\d_]*$")

@@ -1,12 +1,13 @@
 """The text under each heading, as labelled items and the paragraphs between their lists."""
 
 import re
+from itertools import pairwise
 
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.items import find_items
-from rag.documents.outline.markers import CONTAINERS, Family, Marker
+from rag.documents.outline.markers import CONTAINERS, Family, Marker, parse_item
 from rag.documents.outline.nodes import Node
-from rag.documents.outline.titles import AMENDING_ACT, SOURCE_NOTE
+from rag.documents.outline.titles import AMENDMENT_NOTE, SOURCE_NOTE
 from rag.documents.structure import SectionKind, Weight
 
 RECITALS = re.compile(r"whereas\b|sekä katsovat seuraavaa", re.IGNORECASE)
@@ -32,10 +33,31 @@ def with_bodies(lines: list[Line], headings: list[Node]) -> list[Node]:
         if start >= end or (heading and heading.kind is SectionKind.HISTORY):
             continue
         recitals = end <= first_article and any(RECITALS.match(line.text) for line in lines[start:end])
-        body = _items(lines, start, end, owner, taken, recitals)
+        body = _subsections(lines, start, end, owner, taken) or _items(lines, start, end, owner, taken, recitals)
         if (heading is None or heading.kind is SectionKind.CONTENTS) and not (body and body[0].line == start):
             body.insert(0, _child(owner, Node(start, SectionKind.TEXT, start)))
         nodes += body
+    return nodes
+
+
+def _subsections(lines: list[Line], start: int, end: int, owner: Node | None, taken: set[str]) -> list[Node]:
+    """The paragraphs of a Finnish "5 §" bear no numbers, but are cited by their order."""
+    if not (owner and owner.label and owner.label.endswith("§") and owner.body_line == start):
+        return []
+    starts = [
+        index
+        for index in range(start, end)
+        if lines[index].join is Join.BREAK
+        and lines[index].role is Role.BODY
+        and lines[index].text[0].isupper()
+        and (index == start or lines[index - 1].text.endswith((".", ")")))
+    ]
+    if len(starts) < 2 or starts[0] != start or any(parse_item(lines[index].text) for index in starts):
+        return []
+    nodes = []
+    for number, (first, last) in enumerate(pairwise([*starts, end]), 1):
+        subsection = _child(owner, Node(first, SectionKind.ITEM, first, label=f"{owner.label}({number})"))
+        nodes += [subsection, *_items(lines, first + 1, last, subsection, taken, recitals=False)]
     return nodes
 
 
@@ -54,7 +76,7 @@ def _items(lines: list[Line], start: int, end: int, owner: Node | None, taken: s
                 node.label = label
                 taken.add(label)
             node.weight = Weight.GUIDANCE if recitals else node.weight
-            if entry.line > start and AMENDING_ACT.match(lines[entry.line - 1].text):
+            if entry.line > start and AMENDMENT_NOTE.match(lines[entry.line - 1].text):
                 node.line -= 1
                 lines[entry.line].join = Join.BREAK
             parents.append(node)

@@ -46,7 +46,12 @@ def weigh(lines: list[Line], index: int, marker: Marker) -> float:
     before = lines[index - 1].text if index else ""
     decimal = marker.family in (Family.DECIMAL, Family.PATH)
     wrapped, lower = line.join is Join.WRAP, rest[:1].islower()
-    if not decimal and not lower and is_title(rest, stands_out=True) and amending_act_line(lines, index):
+    if (
+        not decimal
+        and not lower
+        and (is_title(rest, stands_out=True) or not (rest or wrapped))
+        and amending_act_line(lines, index)
+    ):
         ends_other_title = before.rsplit(" ", 1)[-1] in ("and", "to", "in", "of") and parse_marker(before)
         return UNLIKELY if ends_other_title else SOURCED
     if line.level and not (lower and line.size):
@@ -61,7 +66,11 @@ def weigh(lines: list[Line], index: int, marker: Marker) -> float:
         return DOUBTFUL if announced and decimal and len(marker.number) > 1 else UNLIKELY
     if line.bold:
         return BOLD
-    ends_sentence_above = before[-1:].islower() and line.text.endswith(".") and (wrapped or lines[index - 1].full)
+    ends_sentence_above = (
+        before[-1:].islower()
+        and line.text.endswith(".")
+        and (wrapped or lines[index - 1].full or not (decimal or rest))
+    )
     if ends_sentence_above and (not rest or (not decimal and line.text[0] != "§")):
         return UNLIKELY
     if marker.family is Family.DECIMAL and not any(map(str.isalpha, rest[:40])):

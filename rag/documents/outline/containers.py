@@ -1,12 +1,25 @@
 """Choosing the headings of annexes, parts and chapters."""
 
 from bisect import bisect
+from itertools import pairwise
 
 from rag.documents.lines import Line, Role
-from rag.documents.outline.candidates import BOLD, CLEAR, PLAIN, SOURCED, TITLE_LINES, Heading, in_order
+from rag.documents.outline.candidates import (
+    BOLD,
+    CLEAR,
+    PLAIN,
+    SOURCED,
+    TITLE_LINES,
+    Heading,
+    by_series,
+    in_order,
+    rising,
+)
 from rag.documents.outline.markers import Family
-from rag.documents.outline.sequence import follows
+from rag.documents.outline.sequence import follows, is_first
 from rag.documents.outline.titles import SOURCE_NOTE
+
+WITHIN_CHAPTERS = ("subpart", "subchapter", "division")  # these rightly stand between 9.4 and 9.5
 
 
 def choose_containers(
@@ -23,22 +36,32 @@ def choose_containers(
         if heading.evidence >= (0 if _leads_to(lines, heading.line, below) else BOLD if in_text else CLEAR):
             chosen.append(heading)
             below.add(heading.line)
-    return _without_mentions(lines, chosen[::-1])
+    # The end of a list of parts, given in a provision's text, also stands just before the next provision.
+    for before, heading in pairwise(divisions):
+        same_text = bisect(starts, before.line) == bisect(starts, heading.line) > 0
+        same_list = before.marker.series == heading.marker.series and follows(before.number, heading.number)
+        if same_text and same_list and before.line not in below and heading.evidence < BOLD:
+            below.discard(heading.line)
+    return _without_mentions(lines, [heading for heading in reversed(chosen) if heading.line in below])
 
 
 def without_interruptions(lines: list[Line], containers: list[Heading], decimals: list[Heading]) -> list[Heading]:
     """Between 2.3 and 2.4 of a manual, a line such as "Annex II" or "Part 66" names something and starts nothing."""
-    dotted = in_order([heading for heading in decimals if heading.dotted and heading.evidence >= PLAIN])
+    candidates = [heading for heading in decimals if heading.dotted and heading.evidence >= PLAIN]
+    dotted = in_order([heading for series in by_series(candidates) for heading in rising(series, jump_cost=1.5)])
     starts = [heading.line for heading in dotted]
     bold = len(dotted) > 5 and sum(heading.evidence >= BOLD for heading in dotted) > len(dotted) * 0.8
     kept = []
     for container in containers:
         place = bisect(starts, container.line)
-        if 0 < place < len(dotted):
+        following = bisect(candidates, container.line, key=lambda found: found.line)
+        may_start = container.evidence == SOURCED or container.marker.series in WITHIN_CHAPTERS
+        if 0 < place < len(dotted) and not may_start and not is_first(candidates[following].number):
             before, after = dotted[place - 1 : place + 1]
             in_chapter = before.number[0] == after.number[0] and follows(before.number, after.number)
-            overshadowed = bold and container.evidence < BOLD and not lines[container.line].text.isupper()
-            if (in_chapter or overshadowed) and not _leads_to(lines, container.line, {after.line}):
+            overshadowed = bold and container.evidence < BOLD and container.number != after.number[:1]
+            leads = container.marker.series == "section" and _leads_to(lines, container.line, {after.line})
+            if (in_chapter or overshadowed) and not (leads and container.evidence >= after.evidence):
                 continue
         kept.append(container)
     return kept

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rag.documents.lines import Line, Role
-from rag.documents.outline.candidates import STYLED, UNLIKELY, Heading, in_order, weigh
+from rag.documents.outline.candidates import STYLED, UNLIKELY, Heading, amending_act_line, in_order, weigh
 from rag.documents.outline.containers import choose_containers, without_interruptions
 from rag.documents.outline.decimals import choose_decimals
 from rag.documents.outline.listings import find_listings
@@ -22,7 +22,8 @@ def choose_headings(lines: list[Line]) -> list[Heading]:
     if are_only_cited(provisions, decimals):
         provisions = [heading for heading in provisions if heading.evidence == STYLED and not lines[heading.line].size]
     containers = choose_containers(lines, found[Family.ANNEX], found[Family.DIVISION], provisions)
-    containers = without_interruptions(lines, containers, decimals)
+    if len(provisions) <= 2:
+        containers = without_interruptions(lines, containers, decimals)
     frame = in_order(provisions + containers)
     return in_order(frame + choose_decimals(lines, decimals, frame) + found[Family.PATH])
 
@@ -37,6 +38,8 @@ def _candidates(lines: list[Line]) -> defaultdict[Family, list[Heading]]:
     found: defaultdict[Family, list[Heading]] = defaultdict(list)
     for index, marker in markers.items():
         if lines[index].role is Role.BODY and index not in listed:
+            if len(marker.number) == 2 and amending_act_line(lines, index) == index + 1:
+                marker = replace(marker, family=Family.PROVISION)  # "145.1" is a coded rule that looks like a decimal
             evidence = weigh(lines, index, marker)
             if evidence > (0 if marker.family is Family.PATH else UNLIKELY):
                 found[marker.family].append(Heading(index, marker, evidence))

@@ -7,7 +7,7 @@ from rag.documents.layout.wrapping import BULLET, ends_sentence
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.markers import Marker, parse_item
 from rag.documents.outline.numerals import STEP, distance, readings
-from rag.documents.outline.titles import AMENDING_ACT, is_wrapped_citation
+from rag.documents.outline.titles import AMENDMENT_NOTE, is_wrapped_citation
 
 MAX_DEPTH = 8
 LOOK_AHEAD = 40
@@ -145,7 +145,7 @@ def _next_paragraph(lines: list[Line], item: int, end: int) -> int | None:
     own = lines[item]
     for index in range(item + 1, min(end, item + 200)):
         line, before = lines[index], lines[index - 1]
-        if line.join is Join.BREAK and line.role is Role.BODY and not AMENDING_ACT.match(line.text):
+        if line.join is Join.BREAK and line.role is Role.BODY and not AMENDMENT_NOTE.match(line.text):
             indented = _is_misaligned(own, line) and (line.indent or 0) > (own.indent or 0)
             if before.text.endswith(":") or (index == item + 1 and (len(before.text) < 8 or own.stands_out)):
                 return None

@@ -38,7 +38,7 @@ class Marker:
     attached_to: tuple[str, ...] = ()
 
 
-GAP = r"(?:[.:]?\s{0,3}[—–]\s{0,3}|[.:]?\s?-\s|[.:]?\s{1,3}|[.:]?$)"
+GAP = r"(?:[.:]?\s{0,3}(?:[—–_]|--)\s{0,3}|[.:]?\s?-\s|[.:]?\s{1,3}|[.:]?$)"
 POINTS = r"(?: ?\(\w{1,5}\)){0,6}"
 CODE = (
     r"(?:(?:\d{2,3}[A-Z]?|[A-Z]{1,5})(?:\.[A-Z]{1,5}){1,3}|(?:[A-Z]{3,5}|M|ML|T)(?=\.\d))\.\d{1,4}[A-Za-z]?"
@@ -49,6 +49,7 @@ TARGET = (
 )
 GUIDANCE_WORD = r"(?:AMC|GM)(?: ?(?:No\.? ?)?\d{1,2}(?= ))?"
 NUMERAL = r"[A-Z]?\d{1,4}[A-Za-z]?|[IVXL]{1,7}[a-z]?|[A-Z]{1,2}|(?i:one|two|three|four|five|six|seven|eight|nine|ten)"
+PATH_STEP = r"\.?\(\w{1,5}\)|\.(?:Guidance| Guidance(?=\.\d|\t)|[A-Z][^.\t(]{2,90}(?=[.\t]|$))(?:\.\d{1,3})?"
 
 GUIDANCE = re.compile(
     rf"(?P<label>(?P<appendix>Appendix (?:\w{{1,5}} )?to )?{GUIDANCE_WORD} (?:to )?(?:Appendix \w{{1,5}} to )?"
@@ -67,7 +68,7 @@ LONE_ANNEX = re.compile(r"(?:ANNEX|APPENDIX|SCHEDULE|LIITE|Annex|Appendix|Liite)
 DECIMAL = re.compile(
     r"(?:(?i:section|clause|rule|article) (?=\d{1,3}\.\d))?"
     r"(?P<label>(?P<series>[A-Z]{1,3}(?=\d{1,2}\.\d)|[A-Z]\.)?(?P<number>\d{1,3}[A-Z]?(?:\.\d{1,4}[A-Za-z]?){0,6}))"
-    r"(?:(?P<path>(?:\.?\(\w{1,5}\)|\.(?:Guidance| Guidance(?=\.\d|\t)|[A-Z][^.\t(]{2,90}(?=[.\t]|$))(?:\.\d{1,3})?){1,5})\.?(?:\t|(?<![a-z]) |$)"
+    rf"(?:(?P<path>(?:{PATH_STEP}){{1,5}})\.?(?:\t|(?<![a-z]) |$)"
     r"|(?P<dot>\.)?(?:\s{1,3}(?:[—–-] )?|$|(?<=\.)(?=[A-Z][a-z]|—\()—?|: ))"
 )
 ITEM = re.compile(

@@ -11,7 +11,9 @@ MOST_MARKERS_A_LINE = 6
 LONGEST_QUOTATION = 120  # lines
 FIRST_ITEM = r"(?=\((?:1|a|i|A)\)[ \t(])"
 # "(a) (1) The...", or after a run-in title as in the US Code of Federal Regulations: "(a) Standard. (1) The..."
-INLINE_ITEM = re.compile(rf"(?:[A-Z][^.—]{{2,140}}(?:\. |\.?— ?)|[A-Z][^.:]{{2,60}}: (?=\(\w\) [A-Z]))?{FIRST_ITEM}")
+INLINE_ITEM = re.compile(
+    rf"(?:[A-Z][^.—]{{2,140}}(?:\. |\.?(?:—|--) ?)|[A-Z][^.:]{{2,60}}: (?=\(\w\) [A-Z]))?{FIRST_ITEM}"
+)
 INLINE_LETTER = re.compile(r"(?:[A-Z][^.:]{2,60}[.:] )?(?=[aA][.)] [A-Z\"“])")
 WRAPPED_RUN_IN = re.compile(rf"[^.:;()]{{1,80}}\. {FIRST_ITEM}")
 QUOTES = {"‘": "’", "“": "”", "'": "'", '"': '"', "”": "”"}

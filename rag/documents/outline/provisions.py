@@ -13,7 +13,7 @@ NAMED_SERIES = ("rule", "regulation", "clause")
 def choose_provisions(provisions: list[Heading], guidance: list[Heading], containers: list[Heading]) -> list[Heading]:
     everything = provisions + guidance
     if sum(heading.evidence == SOURCED for heading in everything) >= max(2, len(everything) / 3):
-        return in_order([heading for heading in everything if heading.evidence >= STYLED])
+        return _sourced(provisions, guidance)
     chosen = [heading for heading in guidance if heading.evidence >= CLEAR]
     starts = sorted(heading.line for heading in containers if heading.evidence >= CLEAR)
     for series in by_series(provisions):
@@ -41,6 +41,17 @@ def are_only_cited(provisions: list[Heading], decimals: list[Heading]) -> bool:
     for before, after in pairwise(decimals):
         restarted += bisect(starts, after.line) != bisect(starts, before.line) and is_first(after.number)
     return crossed > restarted and len(run) * 2 > len(provisions)
+
+
+def _sourced(provisions: list[Heading], guidance: list[Heading]) -> list[Heading]:
+    """Where headings name their amending act, one that does not must at least fall in sequence between them."""
+    chosen = [heading for heading in provisions + guidance if heading.evidence >= STYLED]
+    labels = {heading.marker.label for heading in chosen}
+    for series in by_series(provisions):
+        if any(heading.evidence == SOURCED for heading in series):
+            others = (found for found in rising(series, JUMP_COST) if found.marker.label not in labels)
+            chosen += [heading for heading in others if heading.evidence >= CLEAR]
+    return in_order(chosen)
 
 
 def _restarts(series: list[Heading], containers: list[int]) -> list[list[Heading]]:

@@ -17,14 +17,15 @@ CITING_END = re.compile(
     re.IGNORECASE,
 )
 CITATION_GOES_ON = re.compile(
-    r"(?:(?:and|or|to|through|ja|tai) (?:\(?\w{1,4}[).]|(?:in )?(?:Article|point|paragraph))|of (?:this|point|Article|Annex|Regulation)\b|(?:above|below)[,.;]|[,;.)])"
+    r"(?:and|or|to|through|ja|tai) (?:\(?\w{1,4}[).]|(?:in )?(?:Article|point|paragraph))"
+    r"|of (?:this|point|Article|Annex|Regulation)\b|(?:above|below)[,.;]|[,;.)]"
 )
-# Consolidated rules name the act that last amended a point, on a line of its own.
+# Consolidated rules name the act that last amended a point on a line of its own, or mark it with a sign such as ▼M2.
 AMENDING_ACT = re.compile(
     r"(?:(?:Commission |Delegated |Implementing ){0,2}Regulation \((?:EU|EC)\) (?:No )?\d{1,4}/\d{1,4}"
-    r"|ED Decision (?:No )?\d{4}/\d{1,3}/R{1,2}M?|[▼►] ?[BMC]\d{0,2})$"
+    r"|ED Decision (?:No )?\d{4}/\d{1,3}/R{1,2}M?)$"
 )
-
+AMENDMENT_NOTE = re.compile(rf"{AMENDING_ACT.pattern}|[▼►] ?[BMC]\d{{0,2}}(?: —+)?$")
 # The US Code of Federal Regulations says where a part or a section came from.
 SOURCE_NOTE = re.compile(r"(?i:authority|source):|\[(?:Doc(?:ket|\.)|Amdt\.|\d{1,3} FR \d)")
 
@@ -41,6 +42,8 @@ def stated_title(title: str) -> str:
 def is_title(text: str, stands_out: bool = False) -> bool:
     """Short, begun with a capital, and not a sentence. Bold or capital letters excuse a full stop."""
     if not text or len(text) > LONGEST_TITLE * (2 if stands_out else 1) or "\n" in text:
+        return False
+    if text[0] == "▼":
         return False
     if stands_out:
         return text[-1] not in ";,"

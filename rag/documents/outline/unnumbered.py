@@ -6,7 +6,7 @@ from rag.documents.layout.wrapping import BULLET, ends_sentence
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.listings import HISTORY_TITLE
 from rag.documents.outline.markers import Family, parse_marker
-from rag.documents.outline.titles import AMENDING_ACT, is_title
+from rag.documents.outline.titles import AMENDMENT_NOTE, is_title
 
 LONGEST_GUESSED_TITLE = 100
 GUIDANCE_TITLES = frozenset(("guidance", "commentary"))
@@ -28,7 +28,7 @@ def is_unnumbered_heading(lines: list[Line], index: int, guess: bool, follows_he
         return False
     if text.lower() in GUIDANCE_TITLES or HISTORY_TITLE.match(text):
         return True
-    if (marker and marker.family is Family.DECIMAL) or AMENDING_ACT.match(text) or "\t" in text or ": " in text:
+    if (marker and marker.family is Family.DECIMAL) or AMENDMENT_NOTE.match(text) or "\t" in text or ": " in text:
         return False
     below = lines[index + 1]
     if below.join is Join.WRAP or sum(map(str.isalpha, text)) < max(4, len(text) * 0.6):

@@ -31,8 +31,14 @@ def test_headers_and_page_numbers_go_and_words_are_mended_across_pages(read):
 
 
 def test_columns_are_read_one_after_the_other_even_if_drawn_across(read):
-    left = "1.1 The mate shall walk the whole length\nof the cable before the first crossing and\nshall write down every broken strand that\nis found, and the master shall read all of"
-    right = "those notes before the ferry is untied from\nthe landing stage on either of the banks.\n1.2 The master shall stop the ferry when\nthe wind is stronger than a fresh breeze."
+    left = (
+        "1.1 The mate shall walk the whole length\nof the cable before the first crossing and\n"
+        "shall write down every broken strand that\nis found, and the master shall read all of"
+    )
+    right = (
+        "those notes before the ferry is untied from\nthe landing stage on either of the banks.\n"
+        "1.2 The master shall stop the ferry when\nthe wind is stronger than a fresh breeze."
+    )
     rows = sorted(column(left, x=60) + column(right, x=310), key=lambda line: line[1])
     document = read(pdf_file([[(200, 90, "Rules for the crew of the ferry", "Helvetica-Bold", 16), *rows]]), "a.pdf")
     assert document.text.split() == f"Rules for the crew of the ferry {left} {right}".split()

@@ -82,7 +82,8 @@ def test_r4_tracked_changes_read_as_accepted(read):
 
 def test_a_text_box_is_read_once_and_a_footnote_stays_in_its_section(read):
     box = f"<w:txbxContent>{paragraph('Mind the gap')}</w:txbxContent>"
-    twice = f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>"
+    copies = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    twice = f"<w:r><mc:AlternateContent>{copies}</mc:AlternateContent></w:r>"
     content = manual(
         paragraph("Deck", "H1"),
         paragraph(run("Walk.") + '<w:r><w:footnoteReference w:id="5"/></w:r>' + twice),

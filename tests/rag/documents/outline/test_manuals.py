@@ -132,3 +132,14 @@ def test_a_document_with_no_numbers_gets_headings(read):
     document = read(f"THE FERRY\n{prose}\nWinter crossings\n\n{prose}\nNight crossings\n\n{prose}")
     assert titles(document) == ["THE FERRY", "Winter crossings", "Night crossings"]
     assert document.title == "THE FERRY"
+
+
+def test_a_part_that_is_only_named_inside_a_chapter_starts_nothing(read):
+    document = read("PART 1 CREW\n" + BODY.replace("2.2 Tools", "Annex II Occurrences\nThey are reported.\n2.2 Tools"))
+    assert labels(document) == ["Part 1", *NUMBERS]
+
+
+def test_a_mistyped_number_stays_in_its_chapter(read):
+    numbers = ("2.20", "2.20.1", "2.10.2", "2.20.3", "2.20.4")
+    document = read("".join(f"**{number} Topic**\n\nText.\n\n" for number in numbers), "manual.md")
+    assert [parent_label(document, number) for number in numbers[1:]] == ["2.20"] * 4

@@ -235,3 +235,15 @@ def test_a_judgment_keeps_its_paragraph_numbers_apart_from_the_law_it_quotes(rea
     assert labels(document) == ["1", "2", "3"]
     assert body(document, "2").endswith("They shall pay.’")
     assert document.sections[section(document, "3").parent].title == "Legal context"
+
+
+def test_the_paragraphs_of_a_finnish_section_are_numbered_by_their_order(read):
+    document = read("1 §\nMaksut\nMaksu peritään:\n1) autosta;\n2) pyörästä.\nLapsilta ei peritä maksua.\n")
+    assert labels(document) == ["1 §", "1 §(1)", "1 §(1)(1)", "1 §(1)(2)", "1 §(2)"]
+    assert body(document, "1 §(2)") == "Lapsilta ei peritä maksua."
+
+
+def test_the_signs_of_a_consolidated_act_belong_to_no_rule(read):
+    document = read("Article 1\nScope\n▼M1\n1. Ferries count.\n▼B\n2. So do rafts.\nArticle 2\nFees\nPay them.\n")
+    assert labels(document) == ["Article 1", "Article 1(1)", "Article 1(2)", "Article 2"]
+    assert body(document, "Article 1(1)") == "Ferries count."
