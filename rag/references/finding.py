@@ -22,13 +22,13 @@ def find_in_book(citation: Citation, book: Book, at_home: bool, places: tuple[Pl
     result = Resolution(Status.RESOLVED)
     found: list[int] = []
     for place in places or citation.places:
-        ends = [place.label, place.last] if place.last else [place.label]
+        ends = _ends(place, outline, scope)
         hits = [_find_label(label, citation, outline, scope) for label in ends]
         result.missing += [label for label, indexes in zip(ends, hits, strict=True) if not indexes]
         if any(_are_rivals(indexes, outline) for indexes in hits):
             result.status = Status.AMBIGUOUS
-        if place.last and all(hits):
-            hits.insert(1, outline.between(hits[0][-1], hits[1][0], address_of(place.label), address_of(place.last)))
+        if len(ends) == 2 and all(hits):
+            hits.insert(1, outline.between(hits[0][-1], hits[1][0], address_of(ends[0]), address_of(ends[1])))
         found += [index for indexes in hits for index in indexes]
     result.targets = [Target(book.id, label) for label in dict.fromkeys(map(outline.label, found))]
     if result.missing and _is_published_apart(result.missing[0], citation, outline):
@@ -36,6 +36,14 @@ def find_in_book(citation: Citation, book: Book, at_home: bool, places: tuple[Pl
     elif result.missing:
         result.status, result.book = Status.DANGLING, book.id
     return result
+
+
+def _ends(place: Place, outline: Outline, scope: Scope) -> list[str]:
+    if place.last is None:
+        return [place.label]
+    hyphenated = f"{place.label}-{place.last.rpartition(' ')[2]}"  # a manual may number its sections 3-1, 3-2, ...
+    is_one_label = hyphenated[-1].isdigit() and "." not in hyphenated and outline.has(address_of(hyphenated), scope)
+    return [hyphenated] if is_one_label else [place.label, place.last]
 
 
 def _find_label(label: str, citation: Citation, outline: Outline, scope: Scope) -> list[int]:

@@ -15,7 +15,7 @@ NUMBER_END = r"(?![\w%°/]|\.\d)"  # not the start of 4.25, 4.2%, 2016/679 or 1.
 LEVEL = r"\d{1,4}(?:[A-Z]{1,2}|[a-z])?"
 NUMBER = rf"(?:[A-Z]\.?)?{LEVEL}(?:\.{LEVEL}){{0,6}}{NUMBER_END}"  # 4, 15A, 4.2.1, L2.1, A4.6.14
 SHORT_LEVEL = r"(?:0|[1-9]\d{0,2})[A-Z]?"  # no leading zero and no year, as in 10.03.10 and 1.8.2021
-DOTTED_NUMBER = rf"[A-Z]?[1-9]\d{{0,2}}[A-Z]?(?:\.{SHORT_LEVEL}){{1,6}}{NUMBER_END}"
+DOTTED_NUMBER = rf"(?:[A-Z]\.?)?[1-9]\d{{0,2}}[A-Z]?(?:\.{SHORT_LEVEL}){{1,6}}{NUMBER_END}"
 ROMAN = r"(?:[IVX]{1,6}[a-c]?)(?![\w'’]|\.[A-Z]\.)"
 ITEM = r"\((?:\d{1,3}[A-Za-z]?|[a-z]{1,2}|[ivx]{3,6}|[A-Z])\)"
 MAX_LIST_LENGTH = 60
@@ -124,6 +124,10 @@ class ListGrammar:
         number = self.number.match(text, position)
         if number is None or UNIT.match(text, number.end()):
             return None
+        # "Section 3-2" cannot be a range, so it is one number. Whether "3-5" is one is for the outline to say.
+        hyphenated = _SHORT_RANGE_END.match(text, number.end()) if "." not in number[0] else None
+        if hyphenated and number[0][0].isdigit() and natural_key(hyphenated[1]) <= natural_key(number[0]):
+            return read_items(text, Member(number[0] + hyphenated[0], (), hyphenated.end()))
         if number[0].startswith("("):
             return read_items(text, Member("", (number[0],), number.end()))
         return read_items(text, Member(self.tidy(number[0]), (), number.end()))
@@ -145,7 +149,7 @@ class ListGrammar:
         if _starts_new_line_of_list(text, joint, member.end):
             return None
         if joint["range"] and natural_key(member.label) <= natural_key(previous.label):
-            return None  # "Rule 14d-9"
+            return None
         return member, bool(joint["range"])
 
 

@@ -20,7 +20,7 @@ _TRANSLATED = {"asetuksen": "regulation", "asetus": "regulation", "direktiivin":
 _WORD = re.compile(r"[^\W_]+")
 _BRACKETED_ACRONYM = re.compile(r"\(([A-Z]{2,8})\)$")
 _CODED = re.compile(
-    r"(?:(?:AMC|GM)\d{0,2} )?(?P<series>(?P<part>\d{2,3}(?=\.[A-Z])|[A-Z]{1,4})(?:\.[A-Z]{1,5}){0,3})\.\d"
+    r"(?:(?:AMC|GM)\d{0,2} )?(?P<series>(?P<part>\d{2,3}L?(?=\.[A-Z])|[A-Z]{1,4})(?:\.[A-Z]{1,5}){0,3})\.\d"
 )
 _DECIMAL = re.compile(r"(?:§ ?|Sec(?:tion|\.) )?(\d{1,4})\.\d{1,5}(\.\d)?")
 _YEAR = re.compile(r"(?<=[^\W\d]) (?:19|20)\d\d$")

@@ -67,6 +67,8 @@ def _place_inside(inner: Citation, outer: Citation) -> Citation | None:
     if outer.noun in CONTAINERS or (outer.noun == "section" and label.isalpha()):
         if inner.series:
             return replace(inner, start=start, end=end)
+        if inner.noun == "subpart" and outer.series.isdecimal():  # "subpart E of part 164"
+            return replace(inner, start=start, end=end, series=outer.series, names=outer.names)
         within = outer.within if outer.series else (*outer.within, label if " " in label else f"Section {label}")
         return replace(inner, start=start, end=end, within=within, names=outer.names, relative=False)
     if inner.noun == "appendix" and outer.series and not inner.within:

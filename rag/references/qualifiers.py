@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise, zip_longest
 
+from rag.references.address import ATTACHMENTS
 from rag.references.citation import Citation, Cue, Name
 from rag.references.grammar import GAP
 
@@ -48,7 +49,7 @@ def qualify(text: str, citations: list[Citation]) -> None:
 
 
 def _read_before(before: str, text: str, citation: Citation) -> None:
-    if citation.series or not before.endswith((" ", "\n")):
+    if (citation.series and not citation.series.isdecimal()) or not before.endswith((" ", "\n")):
         return
     if "EU:" in before and (judgment := _OTHER_JUDGMENT.search(before)):
         citation.names = (Name(judgment["case"] or judgment["ecli"], before=True, certain=True),)
@@ -85,7 +86,9 @@ def _read_after(text: str, citation: Citation, limit: int) -> None:
         )
         certain |= after["word"] is None and citation.noun == "article"  # "Article 267 TFEU"
         certain |= (
-            after["word"] == "to" and citation.noun in ("annex", "schedule") and bool(_IS_DOCUMENT_NOUN.search(name))
+            after["word"] == "to"
+            and (citation.noun in ATTACHMENTS or bool(citation.within))
+            and bool(_IS_DOCUMENT_NOUN.search(name))
         )
         citation.names = (Name(name, before=False, certain=certain), *(() if certain else citation.names))
         if certain and (short := _SHORT_NAME.search(text, after.start("name"), after.end() + 18)):

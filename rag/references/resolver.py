@@ -1,5 +1,7 @@
 """The third stage: decide which document a citation means, and look it up there. Nothing is matched by similarity."""
 
+import re
+
 from rag.references.address import CONTAINERS, Address, address_of
 from rag.references.citation import Citation, Cue
 from rag.references.finding import find_in_book
@@ -28,10 +30,14 @@ def _external(citation: Citation) -> Resolution:
 
 def _is_own_number(citation: Citation, source: Book, library: Library) -> bool:
     """In a contract with a clause 4, "§ 4.2" is its own, and "§ 4.2 of the Lease" is not a federal rule."""
-    if not citation.series.isdecimal() or citation.series in source.series or any(n.before for n in citation.names):
+    if not citation.series.isdecimal() or citation.series in source.series or _names_the_code(citation):
         return False
-    named = any(library.named(name) for name in citation.names)
+    named = any(citation.series not in book.series for name in citation.names for book in library.named(name))
     return named or source.outline.has(Address("", (citation.series,)))
+
+
+def _names_the_code(citation: Citation) -> bool:
+    return any(re.search(r"\b(?:CFR|C\.F\.R|FAR)", name.text) for name in citation.names)
 
 
 def _in_series(citation: Citation, source: Book, library: Library) -> Resolution:

@@ -106,7 +106,7 @@ def _without_own_name(citation: Citation, own_names: set[Words]) -> Citation:
             mine = words in own_names or (
                 words[:1] in own_names and name.text.split()[1:2] in (["in"], ["for"], ["and"])
             )
-        if mine and name.certain and not citation.series:
+        if mine and name.certain and (not citation.series or citation.series.isdecimal()):
             return replace(citation, names=(), own="document", likely=())
     return citation
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rag.references.citation import Citation, Cue
 from rag.references.grammar import DOTTED_NUMBER, ListGrammar
 
-_START = re.compile(r"(?<![\w.,/:$€£+=<>≤≥±×#-])[A-Z]?\d{1,3}[A-Z]?\.\d")
+_START = re.compile(r"(?<![\w.,/:$€£+=<>≤≥±×#-])(?:[A-Z]\.?)?\d{1,3}[A-Z]?\.\d")
 _LIST = ListGrammar(re.compile(DOTTED_NUMBER))
 # Words that make the number a version, a caption, a sum, a time of day or some other quantity.
 _OTHER_NUMBER = re.compile(

@@ -13,7 +13,8 @@ _CODE = re.compile(
     rf"\b(?:(?:\d{{1,2}}{GAP})?(?:CFR|C\.F\.R\.|(?P<statute>U\.?S\.?C\.?))|FARs?){GAP}"
     rf"(?:§{{1,2}}{GAP}?|(?i:sections?){GAP}|(?i:parts?){GAP})?"
 )
-_PART_AND_SECTION = re.compile(r"\b(?i:part)[ -](?=\d{2,4}\.\d)")
+# No manual has a hundred chapters, so "Section 164.308" is federal even with no sign.
+_NOUN = re.compile(rf"\b(?i:part[ -](?=\d{{2,4}}\.\d)|(?:sections?|secs?\.){GAP}(?=\d{{3,4}}\.\d))")
 _PART = re.compile(rf"\b[Pp]arts?{GAP}")
 _SIGNED_PART = re.compile(r"§ ?(\d{2,4})\.\d")
 _OF_THIS_CHAPTER = re.compile(rf"{GAP}of{GAP}this{GAP}(?:(?:sub)?chapter|title)\b")
@@ -21,7 +22,7 @@ _LIST = ListGrammar(re.compile(rf"\d{{1,5}}[a-z]?(?:\.\d{{1,5}}[a-zA-Z]?){{0,4}}
 
 
 def find(text: str) -> Iterator[Citation]:
-    for pattern in (_SIGN, _PART_AND_SECTION):
+    for pattern in (_SIGN, _NOUN):
         for cue in pattern.finditer(text):
             for citation in _LIST.after(cue, "section"):
                 yield from _by_part(citation)

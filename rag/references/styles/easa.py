@@ -11,7 +11,7 @@ from rag.references.labels import label_key
 _POINT = re.compile(
     rf"(?<![\w.])(?:(?P<guidance>AMC|GM) ?(?P<serial>\d{{1,2}}(?!\d|\.[A-Z]))?(?:{GAP}to)?{GAP}?)?"
     rf"(?:(?i:points?|parts?|paragraphs?|kohda\w{{1,4}}|koht\w{{1,4}})(?:-|{GAP}))?"
-    r"(?:(?P<series>\d{2,3}\.[ABab]|[A-Z]{1,4}\.[AB])(?:\.\n?| )?"
+    r"(?:(?P<series>\d{2,3}L?\.[ABab]|[A-Z]{1,4}\.[AB])(?:\.\n?| )?"
     r"|(?P<lettered>[A-Z]{2,4}(?:\.[A-Z]{1,5}){1,3}|FCL)\.(?=\d{3}))"
     r"(?P<number>\d{1,4}(?:[A-Z](?![a-z]))?)(?!\d|\.\d)"
 )

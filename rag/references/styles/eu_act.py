@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rag.references.citation import Citation
 from rag.references.grammar import NUMBER, ROMAN, ListGrammar, cue_pattern
 
-_ARTICLE = cue_pattern(r"articles?|arts?\.")
+_ARTICLE = cue_pattern(r"articles?|arts?\.|(?-i:Arts?)")
 _RECITAL = cue_pattern("recitals?")
 _ARTICLES = ListGrammar(re.compile(f"{NUMBER}|{ROMAN}"))
 _RECITALS = ListGrammar(re.compile(r"\d{1,3}\b"))

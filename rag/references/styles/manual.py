@@ -8,7 +8,7 @@ from rag.references.grammar import GAP, NUMBER, ROMAN, ListGrammar, cue_pattern
 
 _SECTION = cue_pattern(r"(?:sub-?)?(?:sections?|clauses?)|sects?\.?|secs?\.|cl\.")
 _CONTAINER = cue_pattern(
-    r"(?:sub-?)?chapters?|chap\.|ch\.|parts?|subparts?|titles?|annex(?:es)?|appendix|appendices|schedules?|exhibits?"
+    r"(?:sub-?)?chapters?|chap\.?|ch\.|(?-i:Ch)|parts?|subparts?|titles?|annex(?:es)?|appendix|appendices|schedules?|exhibits?"
     r"|attachments?|app(?= ?\d)",
     gap=rf"(?:{GAP}|(?<=app))",
 )

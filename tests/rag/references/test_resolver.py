@@ -248,6 +248,10 @@ US = [
     ("stations", "§ 91.417 of this chapter", ["external 91.417"]),
     ("stations", "part 91 of this chapter", ["external Part 91"]),
     ("stations", "§ 145.299", ["dangling 145.299"]),
+    ("moe", "Section 145.217", ["stations: 145.217"]),
+    ("stations", "subpart B of part 91 of this chapter", ["external Subpart B"]),
+    ("moe", "MOE § 4.2", ["4.2"]),
+    ("moe", "§ 4.2 of the Lease", ["external 4.2"]),
     ("moe", "§ 4.2", ["4.2"]),
     ("moe", "14 CFR 4.2", ["external 4.2"]),
 ]
@@ -335,6 +339,11 @@ def test_a_wrapped_line_that_starts_with_a_number_is_a_reference(outcome):
 def test_no_citation_runs_on_from_a_heading(outcome):
     text = "# Hangar rules\n\n## 1 Spare parts\n\n2 racks hold them.\n\n## 2 Records\n\nKeep them.\n"
     assert outcome("moe", "", text) == []
+
+
+def test_a_hyphenated_number_is_a_label_where_the_outline_has_it(outcome):
+    text = table("3-1", "3-2", "3-5", says="3-1").format("Section 3-5 and Section 3-2")
+    assert outcome("GEN", "", text) == ["3-5", "3-2"]
 
 
 def test_contents_and_amendment_logs_hold_no_references(outcome):
