@@ -68,6 +68,10 @@ def _unnamed(citation: Citation, source: Book, library: Library) -> Resolution |
     if citation.foreign:
         return _in_likely(citation, source, library) or _external(citation)
     result = find_in_book(citation, source, True)
+    if citation.cue == Cue.NONE and "." not in citation.labels[0]:
+        # "PART 2", heading a page of a form, is not chapter 2: in doubt, only the very same label will do.
+        same = [target for target in result.targets if address_of(target.label).noun == citation.noun]
+        return Resolution(Status.RESOLVED, same) if same else None
     if not result.missing:
         return result
     if citation.cue == Cue.NONE or (citation.cue == Cue.HINT and not _has_neighbours(result.missing, outline)):

@@ -346,6 +346,10 @@ def test_a_hyphenated_number_is_a_label_where_the_outline_has_it(outcome):
     assert outcome("GEN", "", text) == ["3-5", "3-2"]
 
 
+def test_the_headings_of_a_form_are_not_references(outcome):
+    assert outcome("moe", "this form.\n\n| PART 2 | PART B | Section 9 |\n|---|---|---|\n| a | b | c |") == []
+
+
 def test_contents_and_amendment_logs_hold_no_references(outcome):
     contents = "# Contents\n\n" + "".join(f"Section 2.{n} Title ........ {n + 3}\n\n" for n in (1, 2, 3, 9))
     log = (
