@@ -1,0 +1,86 @@
+"""Reading on from a result: a whole section by its label, and where its references lead."""
+
+from difflib import get_close_matches
+from typing import Any
+
+from rag.documents import clean_text
+from rag.errors import Conflict, InvalidInput
+from rag.models import Entity, Reference, Section
+from rag.references.labels import label_key
+from rag.references.lookup import references_in, references_to, targets_of
+
+PAGE_CHARACTERS = 12_000
+EXCERPT_CHARACTERS = 1_500
+MOST_LINKS = 40
+
+
+def read_section(entity: Entity, label: str, offset: int = 0) -> dict[str, Any]:
+    """The section with all that is inside it, a page at a time. With no label, the whole document."""
+    sections = find_sections(entity, label)
+    text = "".join(section.full_text for section in sections)
+    if not 0 <= offset <= len(text):
+        raise InvalidInput(f"offset must be from 0 to {len(text)}.")
+    end = offset + PAGE_CHARACTERS
+    inside = Section.objects.filter(parent__in=sections) if label else sections
+    return _place(sections[0]) | {
+        "section": sections[0].label if label else None,
+        "text": text[offset:end],
+        "next_offset": end if end < len(text) else None,
+        "subsections": [{"section": child.label, "title": child.title} for child in inside if child.label],
+    }
+
+
+def follow_references(entity: Entity, label: str) -> dict[str, Any]:
+    """What the section cites, with the beginning of each target's text, and what cites it."""
+    sections = find_sections(entity, label)
+    outgoing = [found for s in sections for found in references_in(s.version, s.start, s.subtree_end)[: MOST_LINKS + 1]]
+    incoming = list(references_to(sections[0])[: MOST_LINKS + 1]) if label else []
+    targets = targets_of(outgoing[:MOST_LINKS])
+    return {
+        "references": [_reference(reference, targets[reference.pk]) for reference in outgoing[:MOST_LINKS]],
+        "cited_by": [
+            {"entity": found.version.entity.name, "section": found.section.nearest_label or None, "text": found.text}
+            for found in incoming[:MOST_LINKS]
+        ],
+        "truncated": max(len(outgoing), len(incoming)) > MOST_LINKS,
+    }
+
+
+def find_sections(entity: Entity, label: str) -> list[Section]:
+    """Several, where a document uses a label more than once."""
+    if entity.current_version is None:
+        raise Conflict(f"{entity.name} cannot be searched. It is {entity.status}.")
+    sections = entity.current_version.sections.all()
+    if not label:
+        return list(sections.filter(parent=None))
+    if found := list(sections.filter(key=label_key(label)).exclude(key="")):
+        return found
+    near = get_close_matches(label, list(sections.exclude(label="").values_list("label", flat=True)), n=5, cutoff=0.3)
+    hint = f" The closest labels are: {', '.join(near)}." if near else ""
+    raise InvalidInput(f"{entity.name} has no section {clean_text(label)!r}.{hint}")
+
+
+def _reference(reference: Reference, targets: list[Section]) -> dict[str, Any]:
+    return {
+        "text": reference.text,
+        "status": reference.status,
+        "targets": [
+            _place(target)
+            | {
+                "text": target.full_text[:EXCERPT_CHARACTERS],
+                "truncated": target.subtree_end - target.start > EXCERPT_CHARACTERS,
+            }
+            for target in targets[:MOST_LINKS]
+        ],
+    }
+
+
+def _place(section: Section) -> dict[str, Any]:
+    return {
+        "entity": section.version.entity.name,
+        "version": section.version.number,
+        "section": section.nearest_label or None,
+        "title": section.title,
+        "weight": section.weight,
+        "page": section.page,
+    }
