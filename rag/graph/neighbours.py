@@ -98,7 +98,7 @@ def _nodes(project: Project, rows: list[Row], chunk_of: dict[str, int]) -> dict[
     )
     versions = {str(pk): version for pk, version in entities.values_list("pk", "current_version")}
     found = Section.objects.filter(version__in=versions.values(), anchor__in={row["anchor"] for row in rows} - {None})
-    sections = {(section.version_id, section.anchor): section for section in found}
+    sections: dict[object, Section] = {(section.version_id, section.anchor): section for section in found}
     chunks = project.chunks.select_related("section", "version").in_bulk(
         [chunk_of[row["id"]] for row in rows if row["id"] in chunk_of]
     )

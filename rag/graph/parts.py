@@ -39,7 +39,7 @@ def outline_fingerprints(entities: QuerySet[Entity]) -> dict[uuid.UUID, str]:
 
 
 def links_fingerprint(entity: Entity, written: Mapping[str, GraphPart]) -> str:
-    references = Reference.objects.filter(version_id=entity.current_version_id).order_by("start", "pk")
+    references = Reference.objects.filter(version__current_of=entity).order_by("start", "pk")
     rows = list(references.values_list("start", "status", "targets"))
     ends = {str(entity.pk)} | {target["entity_id"] for _, _, targets in rows for target in targets}
     outlines = [written[key].written_at for end in sorted(ends) if (key := outline_key(end)) in written]

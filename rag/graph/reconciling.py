@@ -15,7 +15,7 @@ def reconcile(project_id: str) -> None:
     """Documents that are missing from the graph are handed to the chain, which keeps their chunks' statuses."""
     with writing(uuid.UUID(project_id)) as session:
         if session is None:
-            linked = Chunk.objects.filter(project=project_id, knowledge_graph_node_id__isnull=False)
+            linked = Chunk.objects.filter(project=uuid.UUID(project_id), knowledge_graph_node_id__isnull=False)
             linked.update(knowledge_graph_node_id=None)
             return
         from rag.graph.building.builder import Builder

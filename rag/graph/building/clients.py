@@ -85,15 +85,15 @@ class KeepOrder(CrossEncoderClient):
 class SubjectsOnly(SearchInterface):
     """Keeps sections and references out of Graphiti's search for duplicates and for facts that have ended."""
 
-    async def node_similarity_search(self, driver: Any, vector: Any, filters: Any, *rest: Any) -> list[Any]:  # type: ignore[override]
+    async def node_similarity_search(self, driver: Any, vector: Any, filters: Any, *rest: Any) -> list[Any]:
         nodes = await search_utils.node_similarity_search(_plain(driver), vector, _narrowed(filters), *rest)
         return [node.model_copy(update={"attributes": {}}) for node in nodes]  # they would go into the prompt
 
-    async def edge_fulltext_search(self, driver: Any, query: str, filters: Any, *rest: Any) -> list[Any]:  # type: ignore[override]
+    async def edge_fulltext_search(self, driver: Any, query: str, filters: Any, *rest: Any) -> list[Any]:
         words = query.replace("_", " ")  # FalkorDB refuses a lone underscore
         return await search_utils.edge_fulltext_search(_plain(driver), words, _narrowed(filters), *rest)
 
-    async def edge_similarity_search(  # type: ignore[override]
+    async def edge_similarity_search(
         self, driver: Any, vector: Any, source: Any, target: Any, filters: Any, *rest: Any
     ) -> list[Any]:
         narrowed = _narrowed(filters)
