@@ -50,6 +50,14 @@ def decode(data: bytes, declared: str | None = None) -> str:
     return text
 
 
+def without_fence(text: str) -> str:
+    """Data that was copied from a chat or a wiki often keeps the Markdown fence around it."""
+    body = text.strip()
+    if body.startswith("```") and body.endswith("```") and "\n" in body:
+        return body[body.index("\n") : -3]
+    return text
+
+
 def _decode(data: bytes, declared: str | None) -> str:
     for mark, encoding in BYTE_ORDER_MARKS:
         if data.startswith(mark):

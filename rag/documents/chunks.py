@@ -54,7 +54,7 @@ class _Splitter:
         pieces: list[_Piece] = []
         for root in self.children.get(None, []):
             pieces += self._subtree(root)
-        return self._attach_bare_headings(pieces)
+        return self._gather_bare_headings(self._attach_bare_headings(pieces))
 
     def _subtree(self, index: int) -> list[_Piece]:
         pieces = self._own_text(index)
@@ -92,7 +92,8 @@ class _Splitter:
         if not text:
             return []
         if len(text) <= self.limit * HOPELESS_CHARACTERS_A_TOKEN and (tokens := self.count(text)) <= self.limit:
-            bare = section.kind is not SectionKind.ROW and not self.text[section.body_start : section.end].strip()
+            body = self.text[section.body_start : section.end].strip()
+            bare = section.kind is not SectionKind.ROW and body in ("", section.title)
             return [_Piece(section.start, section.end, index, tokens, bare)]
         choose = None if section.kind is SectionKind.CONTENTS else self.choose
         return [
@@ -121,6 +122,20 @@ class _Splitter:
                     continue
             result.append(piece)
         return result[::-1]
+
+    def _gather_bare_headings(self, pieces: list[_Piece]) -> list[_Piece]:
+        """A run of headings with nothing under them, such as a syllabus, is one list rather than many chunks."""
+        result: list[_Piece] = []
+        for piece in pieces:
+            joined = None
+            if piece.bare and result and result[-1].bare:
+                shared: int | None = result[-1].section
+                while shared is not None and not self._is_under(piece.section, shared):
+                    shared = self.sections[shared].parent
+                if shared is not None and self.sections[shared].weight is self.sections[piece.section].weight:
+                    joined = self._join([result[-1], piece], shared)
+            result[len(result) - bool(joined) :] = [joined or piece]
+        return result
 
     def _is_under(self, index: int | None, ancestor: int) -> bool:
         while index is not None and index > ancestor:

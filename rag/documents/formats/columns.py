@@ -66,7 +66,7 @@ def _add_clauses(table: ClauseTable, rows: Rows, header: int, label: int, text: 
         table.title = _row_text(rows[0])
     for row in rows[header + 1 :]:
         cells = [row[column] if column is not None and column < len(row) else "" for column in (label, title, text)]
-        clause = Clause(*(clean_text(cell).strip() for cell in cells))
+        clause = Clause(*(clean_text(cell).replace("\u00a0", " ").strip() for cell in cells))
         if row != rows[header] and (clause.label or clause.title or clause.text):
             table.clauses.append(clause)
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from rag.documents import limits
-from rag.documents.characters import clean_text, decode
+from rag.documents.characters import clean_text, decode, without_fence
 from rag.documents.formats.columns import find_header, read_tables
 from rag.documents.lines import Draft
 from rag.documents.outline.rows import ClauseTable
@@ -21,7 +21,7 @@ csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def read_delimited(path: Path) -> Draft | ClauseTable:
-    text = clean_text(decode(path.read_bytes()))
+    text = without_fence(clean_text(decode(path.read_bytes())))
     if hint := SEPARATOR_HINT.match(text):
         text = text[hint.end() :]
     separator = max(SEPARATORS, key=lambda candidate: _fitness(text[:SAMPLE_CHARACTERS], candidate))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rag.documents import limits
-from rag.documents.characters import clean_text, decode, tidy_line
+from rag.documents.characters import clean_text, decode, tidy_line, without_fence
 from rag.documents.formats.columns import find_header, read_tables
 from rag.documents.lines import Draft, Line, Role
 from rag.documents.outline.rows import ClauseTable
@@ -17,7 +17,7 @@ NAME_KEYS = ("title", "name")
 
 def read_json(path: Path) -> Draft | ClauseTable:
     """Reads both forms, since each is often saved under the other's extension."""
-    values = _parse(decode(path.read_bytes()))
+    values = _parse(without_fence(decode(path.read_bytes())))
     whole = values[0] if len(values) == 1 else values
     records = whole if isinstance(whole, list) else values
     if all(isinstance(record, dict) for record in records):

@@ -22,6 +22,13 @@ KNOWN_TAG = re.compile(
     r"(?:/?>|\s[^>]*=)",
     re.IGNORECASE,
 )
+# Indented code and HTML blocks are off: in converted documents they are ordinary paragraphs.
+BLOCKS = (
+    MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING + 2})
+    .enable("table")
+    .disable(["code", "html_block", "reference", "inline", "text_join"])
+)
+INLINE = MarkdownIt("commonmark")  # with its own, low limit of nesting, which bounds the time that brackets take
 
 
 @dataclass
@@ -37,10 +44,7 @@ def read_markdown(path: Path) -> Draft:
         named = FRONT_MATTER_TITLE.search(front[1])
         title = named[1].strip(" \"'") if named else ""
         text = front[1].replace("\n", "\n\n") + text[front.end() :]
-    # Indented code and HTML blocks are off: in converted documents they are ordinary paragraphs.
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING + 2})
-    lines = _lines(parser.enable("table").disable(["code", "html_block", "reference"]).parse(text))
-    return Draft(remove_header_tables(lines), title)
+    return Draft(remove_header_tables(_lines(BLOCKS.parse(text))), title)
 
 
 def _lines(tokens: list[Token]) -> list[Line]:
@@ -97,7 +101,7 @@ def _inline_lines(token: Token) -> list[tuple[str, bool]]:
     lines: list[list[str]] = [[]]
     plain: set[int] = set()
     strong = 0
-    for child in token.children or ():
+    for child in INLINE.parseInline(token.content)[0].children or ():
         if child.type in ("softbreak", "hardbreak"):
             lines.append([])
         elif child.type in ("strong_open", "strong_close"):

@@ -1,29 +1,29 @@
 """Plain text, typed or extracted from pages. A form feed ends a page."""
 
+import re
 from pathlib import Path
 
 from rag.documents import limits
 from rag.documents.characters import clean_text, decode, tidy_line
 from rag.documents.layout.furniture import remove_furniture
-from rag.documents.lines import Draft, Join, Line
+from rag.documents.lines import CELL_SEPARATOR, Draft, Join, Line, Role
 
 POINTS_A_SPACE = 6
+COLUMN_GAP = re.compile(" {4,}")
+LEAST_CELLS = 4  # a heading may have a gap after its number, and another before a note
 
 
 def read_plain(path: Path) -> Draft:
-    return draft_from_text(decode(path.read_bytes()))
-
-
-def draft_from_text(text: str) -> Draft:
+    text = decode(path.read_bytes())
     pages = text.rstrip().split("\f")
     limits.check_pages(len(pages))
     if len(pages) == 1:
-        return Draft(text_lines(text))
-    lines = remove_furniture([text_lines(page, number) for number, page in enumerate(pages, 1)])
+        return Draft(_lines(text))
+    lines = remove_furniture([_lines(page, number) for number, page in enumerate(pages, 1)])
     return Draft(lines, pages=len(pages))
 
 
-def text_lines(text: str, page: int = 0) -> list[Line]:
+def _lines(text: str, page: int = 0) -> list[Line]:
     lines: list[Line] = []
     join = Join.UNKNOWN
     for raw in clean_text(text).split("\n"):
@@ -36,6 +36,8 @@ def text_lines(text: str, page: int = 0) -> list[Line]:
         else:
             margin = raw[: len(raw) - len(raw.lstrip())].expandtabs(4)
             lines.append(Line(tidy, join, page=page, indent=len(margin) * POINTS_A_SPACE))
+            if len(cells := COLUMN_GAP.split(raw.strip())) >= LEAST_CELLS:
+                lines[-1].text, lines[-1].role = CELL_SEPARATOR.join(filter(None, map(tidy_line, cells))), Role.TABLE
             join = Join.UNKNOWN
     return lines
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from rag.documents.lines import Join, Line
-from rag.documents.outline.markers import Family, Marker, parse_marker
+from rag.documents.outline.markers import PROVISIONS, Family, Marker, parse_marker
 from rag.documents.outline.sequence import Number, best_run
 from rag.documents.outline.titles import AMENDING_ACT, is_title, is_wrapped_citation, run_in_title
 
@@ -20,6 +20,7 @@ TITLE_LINES = 3
 DATE = re.compile(
     r"\d\d?\.? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d{4}\b|\d\d?\.\d\d?\.(?:19|20)\d\d\b"
 )
+UNFINISHED_TITLE = (" and", " to", " in", " of", " with", " point", " points", " under")
 ANNOUNCING_ENDS = (":", ";", ",", " and", " or", "—", "–")
 
 
@@ -52,7 +53,7 @@ def weigh(lines: list[Line], index: int, marker: Marker) -> float:
         and (is_title(rest, stands_out=True) or not (rest or wrapped))
         and amending_act_line(lines, index)
     ):
-        ends_other_title = before.rsplit(" ", 1)[-1] in ("and", "to", "in", "of") and parse_marker(before)
+        ends_other_title = before.endswith(UNFINISHED_TITLE) and parse_marker(before)
         return UNLIKELY if ends_other_title else SOURCED
     if line.level and not (lower and line.size):
         return STYLED
@@ -90,7 +91,8 @@ def amending_act_line(lines: list[Line], index: int) -> int | None:
             break
         if AMENDING_ACT.match(lines[below].text):
             return below
-        if len(above) < 45 and parse_marker(lines[below].text):
+        marker = parse_marker(lines[below].text)
+        if marker and (len(above) < 45 or marker.family in PROVISIONS) and not above.endswith(UNFINISHED_TITLE):
             break
     return None
 

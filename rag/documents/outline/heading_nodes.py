@@ -125,4 +125,5 @@ def _continues_title(lines: list[Line], index: int, node: Node) -> bool:
         return True
     if before.text[0] == "§" and not ends_sentence(before.text):
         return line.join is Join.WRAP and len(line.text) < SHORT_LINE
-    return line.join is Join.WRAP and len(line.text) < SHORT_LINE and line.text[-1] not in ".:;,"
+    fits = len(line.text) < SHORT_LINE or (node.family in CONTAINERS and "—" in lines[node.line].text)
+    return line.join is Join.WRAP and fits and line.text[-1] not in ".:;,"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rag.documents.lines import Line, Role
-from rag.documents.outline.candidates import STYLED, UNLIKELY, Heading, amending_act_line, in_order, weigh
+from rag.documents.outline.candidates import DOUBTFUL, STYLED, UNLIKELY, Heading, amending_act_line, in_order, weigh
 from rag.documents.outline.containers import choose_containers, without_interruptions
 from rag.documents.outline.decimals import choose_decimals
 from rag.documents.outline.listings import find_listings
@@ -29,21 +29,21 @@ def choose_headings(lines: list[Line]) -> list[Heading]:
 
 
 def _candidates(lines: list[Line]) -> defaultdict[Family, list[Heading]]:
-    markers = {
-        index: marker
-        for index, line in enumerate(lines)
-        if line.role is Role.BODY and (marker := parse_marker(line.text)) and marker.family is not Family.ITEM
-    }
-    listed = find_listings(lines, markers)
-    found: defaultdict[Family, list[Heading]] = defaultdict(list)
-    for index, marker in markers.items():
-        if lines[index].role is Role.BODY and index not in listed:
+    candidates = []
+    for index, line in enumerate(lines):
+        if line.role is Role.BODY and (marker := parse_marker(line.text)) and marker.family is not Family.ITEM:
             if len(marker.number) == 2 and amending_act_line(lines, index) == index + 1:
                 marker = replace(marker, family=Family.PROVISION)  # "145.1" is a coded rule that looks like a decimal
             evidence = weigh(lines, index, marker)
             if evidence > (0 if marker.family is Family.PATH else UNLIKELY):
-                found[marker.family].append(Heading(index, marker, evidence))
-    return found
+                candidates.append(Heading(index, marker, evidence))
+
+    listed = find_listings(lines, {found.line: found.marker for found in candidates if found.evidence > DOUBTFUL})
+    by_family: defaultdict[Family, list[Heading]] = defaultdict(list)
+    for heading in candidates:
+        if lines[heading.line].role is Role.BODY and heading.line not in listed:
+            by_family[heading.marker.family].append(heading)
+    return by_family
 
 
 def _promote_sections(found: defaultdict[Family, list[Heading]]) -> None:

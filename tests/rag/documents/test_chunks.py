@@ -75,3 +75,8 @@ def test_sentences(sentences):
     for separator in (" ", "\n\n"):
         text = separator.join(sentences)
         assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+def test_a_run_of_headings_with_no_text_is_one_chunk(read):
+    document = read("1 Training\nIt covers these topics.\n" + "".join(f"1.{n} Topic\n" for n in range(1, 9)))
+    assert len(chunk_texts(document)) == 2

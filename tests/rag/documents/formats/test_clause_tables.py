@@ -44,6 +44,7 @@ VARIANTS = {
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "capitals.csv": CLEAN.replace("id,title,text", " ID , Title ,TEXT"),
     "titled.csv": "Ferry rules,,\n\n" + CLEAN + ",,\n\n",
+    "pasted.csv": "```csv\n" + CLEAN.replace("Inspect it", "Inspect\u00a0it") + "```\n",
     "beir.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=1),
     "book.xlsx": workbook(("Ferry rules",), (), ("Text", "Title", "Ref."), *(row[::-1] for row in ROWS)),

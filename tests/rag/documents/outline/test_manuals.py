@@ -143,3 +143,9 @@ def test_a_mistyped_number_stays_in_its_chapter(read):
     numbers = ("2.20", "2.20.1", "2.10.2", "2.20.3", "2.20.4")
     document = read("".join(f"**{number} Topic**\n\nText.\n\n" for number in numbers), "manual.md")
     assert [parent_label(document, number) for number in numbers[1:]] == ["2.20"] * 4
+
+
+def test_wrapped_citations_do_not_make_real_headings_look_like_a_form(read):
+    headings = ("1.1 Stores", "1.1.1 Shelves", "1.1.2 Bins", "1.1.3 Tags")
+    cited = "".join(f"The keeper goes by\n{heading.split()[0]} of this manual.\n" for heading in headings)
+    assert labels(read("\n".join(headings) + "\n" + cited)) == [heading.split()[0] for heading in headings]
