@@ -1,0 +1,1 @@
+"""The admin pages of projects, documents and search. `urls.py` lists them."""

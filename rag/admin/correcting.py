@@ -1,0 +1,122 @@
+"""References, and the pages on which staff correct what was read."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import Truncator
+
+from rag.admin.lists import ProjectFilter, ScopedList, excerpt, link
+from rag.admin.marking import in_section, reader_url
+from rag.admin.pages import errors_shown, page_about, posted, show
+from rag.corrections import correct_section
+from rag.graph import upkeep
+from rag.models import Entity, Reference, Role, Section
+from rag.models.section import WEIGHTS
+from rag.references.linking import correct_reference, forget_correction
+from rag.references.lookup import target_sections
+from rag.templatetags.parts import badge
+
+
+class SectionForm(forms.Form):
+    label = forms.CharField(required=False, max_length=255, help_text="As people cite it, such as 4.2 or Article 6(1).")
+    weight = forms.ChoiceField(
+        label="Legal weight",
+        choices=WEIGHTS,
+        widget=forms.RadioSelect,
+        help_text="A rule binds. A departure from acceptable means must be justified. Guidance only explains.",
+    )
+
+
+class TargetForm(forms.Form):
+    document = forms.ModelChoiceField(Entity.objects.none(), empty_label=None)
+    label = forms.CharField(label="Section", required=False, max_length=255, help_text="Empty for the whole document.")
+
+    def __init__(self, data: Any, reference: Reference) -> None:
+        target = reference.targets[0] if reference.targets else {}
+        document = target.get("entity_id") or reference.missing_from or reference.version.entity_id
+        super().__init__(data, initial={"document": document, "label": target.get("label")})
+        self.fields["document"].queryset = reference.project.entities.exclude(current_version=None)  # type: ignore[attr-defined]
+
+
+@page_about(Section, "version__entity__project", read=Role.EDITOR, write=Role.EDITOR)
+def section_page(request: HttpRequest, section: Section) -> HttpResponse:
+    back = reader_url(section.version_id, section.start)
+    form = SectionForm(posted(request), initial={"label": section.label, "weight": section.weight})
+    if form.is_valid():
+        with errors_shown(form):
+            correct_section(section, **form.cleaned_data, user=request.user)
+            messages.success(request, "The section is corrected.")
+            return redirect(back)
+    return show(
+        request,
+        "form",
+        "Correct a section",
+        section.version.entity.project,
+        lead=f"The correction holds when {section.version.entity} is processed again, and for its later versions.",
+        quote=Truncator(section.text.strip()).chars(400),
+        form=form,
+        back=back,
+    )
+
+
+@page_about(Reference, write=Role.EDITOR)
+def reference_page(request: HttpRequest, reference: Reference) -> HttpResponse:
+    back = reader_url(reference.version_id, reference.start, reference.end)
+    if "forget" in request.POST:
+        forget_correction(reference)
+        upkeep.project_changed(reference.project)
+        messages.success(request, "The reference leads where its wording says again.")
+        return redirect(back)
+    form = TargetForm(posted(request), reference)
+    if form.is_valid():
+        with errors_shown(form):
+            correct_reference(reference, form.cleaned_data["document"], form.cleaned_data["label"], request.user)
+            upkeep.project_changed(reference.project)
+            messages.success(request, "The reference is corrected.")
+            return redirect(back)
+    whole = [target["entity_id"] for target in reference.targets if not target["label"]]
+    return show(
+        request,
+        "rag/reference",
+        reference.text,
+        reference.project,
+        reference=reference,
+        passage=in_section(reference.version, reference.start, reference.end),
+        sections=target_sections(reference),
+        documents=reference.project.entities.filter(pk__in=whole),
+        form=form,
+        back=back,
+    )
+
+
+@admin.register(Reference)
+class ReferenceList(ScopedList):
+    title = "References"
+    empty = "The citations in your documents appear here, with whether each leads anywhere."
+    tabs_by = "status"
+    narrowed_by = ("version__entity",)
+    list_display = ("citation", "found_in", "state", "leads_to")
+    list_filter = (ProjectFilter, "status", "corrected")
+    list_select_related = ("version__entity", "section")
+    search_fields = ("text",)
+    ordering = ("id",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Reference]:
+        return super().get_queryset(request).filter(version__current_of__isnull=False)
+
+    def citation(self, reference: Reference) -> str:
+        return link("rag_reference_change", reference.pk, Truncator(reference.text).chars(80))
+
+    def found_in(self, reference: Reference) -> str:
+        return f"{reference.version.entity} {reference.section.nearest_label}"
+
+    @admin.display(description="Status")
+    def state(self, reference: Reference) -> str:
+        return badge(reference.status)
+
+    def leads_to(self, reference: Reference) -> str:
+        return excerpt(", ".join(target["label"] or "a whole document" for target in reference.targets), 80)

@@ -1,0 +1,30 @@
+// While anything on the page is marked data-busy, fetch the page again and swap in its data-live parts.
+async function refreshLiveParts() {
+  if (!document.querySelector("[data-busy]")) return;
+  if (!document.hidden) {
+    try {
+      const response = await fetch(location.href, { headers: { "X-Live": "1" } });
+      if (response.redirected || response.status === 404) return location.reload();
+      const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+      for (const part of document.querySelectorAll("[data-live]")) {
+        const next = fresh.querySelector(`[data-live="${part.dataset.live}"]`);
+        if (next && next.innerHTML !== part.innerHTML) part.replaceWith(next);
+        // The row has left a filtered list, so its last known state is no longer true.
+        else if (!next && response.ok) return location.reload();
+      }
+    } catch {
+      // The server is restarting: try again.
+    }
+  }
+  setTimeout(refreshLiveParts, 2000);
+}
+
+addEventListener("DOMContentLoaded", () => {
+  setTimeout(refreshLiveParts, 1000);
+  for (const element of document.querySelectorAll("[data-reveal]")) {
+    const pane = element.closest(".fc-pane");
+    if (pane) pane.scrollTop += element.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 4;
+  }
+});
+
+addEventListener("change", (event) => event.target.closest("form[data-submit-on-change]")?.requestSubmit());
