@@ -1,0 +1,1 @@
+"""The admin pages of audits. `urls.py` lists them."""
