@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
@@ -11,7 +10,7 @@ handler500 = "fablecraft.api_paths.server_error"
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
-    path("admin/", admin.site.urls),
+    path("admin/", include("fablecraft.admin.urls")),
     re_path(r"^(?:api/v1/)?health/?$", health),
     re_path(r"^metrics/?$", metrics),
     path("api/v1/schema", SpectacularAPIView.as_view(), name="schema"),

@@ -34,7 +34,7 @@ INSTALLED_APPS = [
     "unfold",
     "unfold.contrib.filters",
     "unfold.contrib.forms",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # the pages load with the URLs, so commands start sooner
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -51,6 +51,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "fablecraft.operations.requests.observe",
     "django.middleware.security.SecurityMiddleware",
+    "fablecraft.admin.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "fablecraft.api_paths.optional_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",

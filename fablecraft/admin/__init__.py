@@ -1,0 +1,1 @@
+"""The admin site: its home page, users, login and security policy."""

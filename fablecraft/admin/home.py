@@ -1,0 +1,119 @@
+"""The home page, and a project's: what is going on, what is wrong, and what to do next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.db.models import OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from compliance.admin.audits import with_tallies
+from compliance.admin.starting import BINDING
+from compliance.models import Audit, Finding
+from rag import health
+from rag.access import projects_for
+from rag.admin.entities import with_progress
+from rag.admin.lists import count_of
+from rag.admin.pages import page, page_about, show, visible
+from rag.models import Entity, Project, TokenUsage
+
+SHOWN = 8
+BUSY = (Entity.Status.PENDING, Entity.Status.PROCESSING)
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str
+    done: bool
+    button: str
+    url: str
+
+
+@page
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    entities = visible(Entity.objects.select_related("project"), user)
+    audits = visible(Audit.objects.select_related("project"), user)
+    usage: Any = visible(TokenUsage.objects.all(), user)
+    projects = projects_for(user).annotate(
+        document_count=count_of(Entity.objects.filter(project=OuterRef("pk"))),
+        audit_count=count_of(Audit.objects.filter(project=OuterRef("pk"))),
+    )
+    lists = {
+        "projects": projects,
+        "processing": with_progress(entities.filter(status__in=BUSY)),
+        "failed": entities.filter(Q(status=Entity.Status.FAILED) | ~Q(error="")),
+        "running": with_tallies(audits.filter(status__in=Audit.ACTIVE)),
+        "audits": with_tallies(audits.exclude(status__in=Audit.ACTIVE)),
+        "overdue": visible(Finding.objects.overdue(), user, "audit__project")
+        .select_related("audit")
+        .order_by("due_date"),
+    }
+    return show(
+        request,
+        "home",
+        "Home",
+        **{name: rows[:SHOWN] for name, rows in lists.items()},
+        totals={name: rows.count() for name, rows in lists.items()},
+        tokens=usage.total_tokens(),
+        services=[health.check_workers(), health.check_queue(), health.check_graph()],
+        language_model=health.check_language_model().message,
+        has_language_model=settings.LLM_PROVIDER != "none",
+        last_call=usage.order_by("pk").last(),
+    )
+
+
+@page_about(Project, "")
+def project_page(request: HttpRequest, project: Project) -> HttpResponse:
+    documents = with_progress(project.entities.order_by("-created_at"))
+    steps = _steps(project)
+    return show(
+        request,
+        "project",
+        project.name,
+        project,
+        documents=documents[:20],
+        document_count=project.entities.count(),
+        audits=with_tallies(project.audits.all())[:SHOWN],
+        steps=steps,
+        next_step=next((step for step in steps if not step.done), None),
+        workers=health.check_workers(),
+    )
+
+
+def _steps(project: Project) -> list[Step]:
+    """From two files to a signed report."""
+    usable = project.entities.exclude(status__in=[Entity.Status.FAILED, Entity.Status.ARCHIVED])
+    kinds = set(usable.order_by().values_list("kind", flat=True).distinct())
+    audit: Any = project.audits.filter(draft=False).first()
+    add, start = (
+        f"{reverse(name)}?project={project.pk}" for name in ("admin:rag_entity_add", "admin:compliance_audit_add")
+    )
+    return [
+        Step(
+            "Add the regulation",
+            "Or any checklist: the requirements to be met.",
+            bool(audit or kinds & set(BINDING)),
+            "Add a regulation",
+            f"{add}&kind=regulation",
+        ),
+        Step(
+            "Add the manual",
+            "The manual, policy or contract that must meet them.",
+            bool(audit or Entity.Kind.MANUAL in kinds),
+            "Add a manual",
+            f"{add}&kind=manual",
+        ),
+        Step(
+            "Audit it", "Each requirement gets a proposed result and its quotes.", bool(audit), "Start an audit", start
+        ),
+        Step(
+            "Review and sign",
+            "Accept or override each row, sign, and download the report.",
+            project.audits.filter(status=Audit.Status.SIGNED).exists(),
+            "Open the audit",
+            reverse("admin:compliance_audit_change", args=[audit.pk]) if audit else "",
+        ),
+    ]

@@ -1,0 +1,26 @@
+"""Every address under /admin/: our own pages first, then the lists, login and users that Django's site adds."""
+
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+from django.urls import include, path
+
+from compliance.admin import urls as compliance_urls
+from fablecraft.admin import home, queues
+from fablecraft.admin.login import ThrottledLoginForm
+from fablecraft.admin.users import UserAdmin
+from rag.admin import urls as rag_urls
+
+admin.autodiscover()  # which adds the pages of any app that a user has installed
+admin.site.login_form = ThrottledLoginForm
+admin.site.unregister([User, Group])
+admin.site.register(User, UserAdmin)
+
+app_name = "admin"
+urlpatterns = [
+    path("", home.home, name="index"),
+    path("rag/project/<uuid:pk>/", home.project_page, name="rag_project_change"),
+    *rag_urls.urlpatterns,
+    *compliance_urls.urlpatterns,
+    path("queues/", include(queues.urlpatterns)),
+    *admin.site.get_urls(),
+]

@@ -1,0 +1,1 @@
+from tests.admin_pages import browse  # noqa: F401
