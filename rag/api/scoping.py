@@ -37,6 +37,9 @@ class ProjectViewSet(GenericViewSet[Any]):
             return rows  # check_object_permissions guards it
         return rows.filter(**{f"{self.project_path or 'pk'}__in": projects_for(self.request.user)})
 
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset if self.detail else super().filter_queryset(queryset)
+
     def check_object_permissions(self, request: Request, obj: Any) -> None:
         project = attrgetter(self.project_path.replace("__", "."))(obj) if self.project_path else obj
         require_role(request.user, project, Role.VIEWER if request.method in SAFE_METHODS else self.write_role)

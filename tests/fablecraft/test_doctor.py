@@ -1,0 +1,51 @@
+import os
+from pathlib import Path
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from fablecraft.operations.diagnosis import CHECKS
+from rag import entities
+from rag.models import Chunk, Job
+from tests.scripted_model import failure
+
+
+def problems(fix=False):
+    checks = [check(fix) for name, check in CHECKS.items() if name != "disk"]
+    assert all(check.ok or check.remedy for check in checks)
+    return {check.name: check.message for check in checks if not check.ok}
+
+
+def test_a_sound_installation_has_no_problem(ingest):
+    ingest("note", "The door sticks.")
+    assert problems() == {}
+
+
+def test_stuck_work_and_orphans_are_found_and_mended(ingest, project, run_jobs):
+    ingest("note", "The door sticks.")
+    Chunk.objects.update(content_hash="other", indexed_hash="other")
+    stuck = entities.add_text(project, "forgotten", "The roof leaks.")
+    Job.objects.all().delete()
+    old, new = (default_storage.save(f"originals/p/{name}", ContentFile(b"?")) for name in ("old", "uploading"))
+    os.utime(default_storage.path(old), (0, 0))
+
+    found = problems()
+    assert found.keys() == {"stuck", "orphans"}
+    assert "forgotten" in found["stuck"]
+    assert found["orphans"].startswith("1 files and 1 vectors")
+    problems(fix=True)
+    run_jobs()
+    stuck.refresh_from_db()
+    assert (problems(), stuck.status) == ({}, "ready")
+    assert (default_storage.exists(old), default_storage.exists(new)) == (False, True)
+
+
+def test_failures_changed_files_waiting_work_and_a_wrong_key_are_named(ingest, project, model_server):
+    ingest("blank", " ")
+    Path(ingest("note", "The door sticks.").current_version.file.path).write_text("Tampered with.")
+    entities.add_text(project, "waiting", "The roof leaks.")
+    model_server.reply(failure(401, "Wrong key"))
+    found = problems()
+    assert found.keys() == {"failures", "files", "workers", "provider"}
+    assert "hangar/blank" in found["failures"]
+    assert "note, version 1" in found["files"]
