@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import count
 from typing import Any
 
+from django.db.models import Max
 from django.utils import timezone
 
 from compliance.defects import Defect, defect_key
@@ -39,13 +41,21 @@ def draw_conclusions(audit: Audit) -> None:
     for key, finding in stored.items():
         if finding.assessment_id:
             _follow_row(finding, wanted.get(key), by_id[finding.assessment_id])
-    fresh = [defect for key, defect in wanted.items() if key not in stored]
-    raised = []
-    for number, defect in enumerate(fresh, len(stored) + 1):
+    raised, numbers = [], count(_last_number(audit) + 1)
+    for defect in (defect for key, defect in wanted.items() if key not in stored):
         row = by_id.get(defect.assessment_id)
-        raised.append(_raise(audit, number, defect, earlier.get(row.previous_id if row else defect.key), row))
+        repeated = earlier.get(row.previous_id if row else defect.key)
+        raised.append(_raise(audit, repeated.number if repeated else next(numbers), defect, repeated, row))
     Finding.objects.bulk_create(raised)
     ask_questions(audit, rows)
+
+
+def _last_number(audit: Audit) -> int:
+    """A number is never used again in a line of follow-ups, since letters about a finding go by it."""
+    line = [audit]
+    while earlier := line[-1].previous:
+        line.append(earlier)
+    return Finding.objects.filter(audit__in=line).aggregate(last=Max("number", default=0))["last"]
 
 
 def _raise(audit: Audit, number: int, defect: Defect, earlier: Finding | None, row: Assessment | None) -> Finding:
@@ -83,7 +93,7 @@ def _row_defect(row: Assessment, earlier: Finding | None) -> Defect | None:
     if row.result not in SEVERITY or row.weight == Weight.GUIDANCE:
         return None
     result = Result(row.result)
-    quoted = [] if result is Result.NOT_FOUND else row.passages[:1]
+    quoted = [] if result is Result.NOT_FOUND else row.grounds
     where = place_of(quoted[0]) if quoted else "The manual"
     rule = f"{row.document.name} {row}"
     reason = row.review.comment if row.review and row.result != row.proposed_result else row.rationale
@@ -106,7 +116,7 @@ def _row_defect(row: Assessment, earlier: Finding | None) -> Defect | None:
         requirement=row.label,
         evidence=quoted,
         assessment_id=row.pk,
-        **{name: passage[name] for passage in quoted for name in ("entity", "section", "page")},
+        **{name: passage[name] for passage in quoted[:1] for name in ("entity", "section", "page")},
     )
     if row.weight == Weight.ACCEPTABLE_MEANS:  # it does not bind, but a departure needs a justification
         advice = f"Follow {row}, or justify the other means by which the rule is met."
@@ -161,7 +171,7 @@ def _conflicts(audit: Audit, rows: list[Assessment]) -> Iterator[Defect]:
 
 def _says_the_same(row: Assessment, statement: dict[str, Any], other: dict[str, Any]) -> bool:
     rule = {"version_id": str(row.document.version_id), "start": row.start, "end": row.end}
-    return _overlap(rule, other) and any(_overlap(statement, passage) for passage in row.evidence[:1])
+    return _overlap(rule, other) and any(_overlap(statement, passage) for passage in row.evidence)
 
 
 def _overlap(first: dict[str, Any], second: dict[str, Any]) -> bool:

@@ -19,6 +19,7 @@ from rag.references.labels import label_key, label_parts
 NUMBERED_KINDS = (SectionKind.CONTAINER, SectionKind.HEADING, SectionKind.ROW)
 SAME_TITLE = 0.75  # of the letters in common: a typo or a dropped word is no defect worth an inspector's time
 LONGEST_QUOTE = 400
+_ATTACHMENT = re.compile(r"(?:annex|appendix|attachment|exhibit|schedule|liite)\b", re.IGNORECASE)
 
 
 def control_defects(inputs: AuditInputs) -> list[Defect]:
@@ -28,48 +29,56 @@ def control_defects(inputs: AuditInputs) -> list[Defect]:
     for manual in map(Source.of, inputs.manuals):
         references = Reference.objects.filter(version=manual.version_id, status=Reference.Status.DANGLING)
         references = references.exclude(section__kind__in=[SectionKind.CONTENTS, SectionKind.HISTORY])
-        dead = defaultdict(list)
+        dead: dict[tuple[str, str], list[tuple[str, Reference]]] = defaultdict(list)
         for reference in references:
             for label in reference.missing or [reference.text]:
-                dead[str(reference.missing_from or manual.entity_id), label].append(reference)
-        for (target_id, label), citations in dead.items():
+                point = label_key(label).partition("(")[0]
+                dead[str(reference.missing_from or manual.entity_id), point].append((label, reference))
+        for (target_id, point), citations in dead.items():
             if target := entities.get(target_id):
-                defects.append(_dangling(manual, citations, target, label, internal=target_id in manual_ids))
+                defects.append(_dangling(manual, citations, target, point, internal=target_id in manual_ids))
         defects += [*_duplicate_numbers(manual), *_contents_mismatches(manual)]
     return defects
 
 
-def _dangling(manual: Source, citations: list[Reference], target: Entity, label: str, *, internal: bool) -> Defect:
-    """One finding for a dead target, however often it is cited."""
-    passages = [_sentence_around(manual, citation.start, citation.end) for citation in citations]
-    places = listing([place_of(passage) for passage in passages])
-    cited = shorten(citations[0].text, 80)
+def _dangling(
+    manual: Source, citations: list[tuple[str, Reference]], target: Entity, point: str, *, internal: bool
+) -> Defect:
+    """One finding for a dead section or point, however often it is cited and however many of its items are."""
+    labels = list({label_key(label): label for label, _ in citations}.values())
+    sentences = (_sentence_around(manual, reference.start, reference.end) for _, reference in citations)
+    passages = list({passage["start"]: passage for passage in sentences}.values())
+    dead, places = listing(labels), listing([place_of(passage) for passage in passages])
+    cited = f"{dead} {'is' if len(labels) == 1 else 'are'} cited in {places}"
     if internal:
-        text = f"“{cited}” is cited in {places}, but {target.name} has no section {label}."
-        advice = f"Point the reference at the section that is meant, or add {label}."
+        noun = "Section " if len(labels) == 1 and dead[0].isdigit() else ""
+        text = f"{noun}{cited}, but {target.name} has no such section."
+        advice = "Point the reference at the section that is meant, or add the section."
     else:
-        text = f"“{cited}” is cited in {places}, but {label} is not in this version of {target.name}."
-        advice = (
-            f"Check whether {label} was repealed or renumbered, and bring the procedure and its citation up to date."
-        )
+        text = f"{cited}, but this version of {target.name} has no such point."
+        advice = "Check what was repealed or renumbered, and bring the procedure and its citation up to date."
     return Defect(
-        key=defect_key("dangling", manual.entity_id, target.pk, label_key(label)),
+        key=defect_key("dangling", manual.entity_id, target.pk, point),
         kind=Finding.Kind.DANGLING_REFERENCE,
         flag=Finding.Flag.YELLOW,
         severity_score=30 if internal else 40,
         text=text,
         recommendation=advice,
-        requirement="" if internal else label,
+        requirement="" if internal else labels[0] if len(labels) == 1 else labels[0].partition("(")[0],
         **_located(passages),
     )
 
 
 def _duplicate_numbers(manual: Source) -> Iterator[Defect]:
-    for key, twins in _numbered(manual).items():
+    by_number = defaultdict(list)
+    for key, sections in _numbered(manual).items():
+        for section in sections:
+            by_number[_numbering_of(manual, section), key].append(section)
+    for (numbering, key), twins in by_number.items():
         if len(twins) > 1:
             titles = listing([f"“{shorten(twin.title, 60)}”" for twin in twins if twin.title])
             yield Defect(
-                key=defect_key("duplicate", manual.entity_id, key),
+                key=defect_key("duplicate", manual.entity_id, numbering, key),
                 kind=Finding.Kind.DUPLICATE_NUMBER,
                 flag=Finding.Flag.YELLOW,
                 severity_score=25,
@@ -77,6 +86,14 @@ def _duplicate_numbers(manual: Source) -> Iterator[Defect]:
                 recommendation="Give each its own number, so that a reference can mean only one of them.",
                 **_located([_heading(manual, twin) for twin in twins]),
             )
+
+
+def _numbering_of(manual: Source, section: Section) -> str:
+    """Where its number must be unique. An annex starts afresh, and so does a plain "1." under another heading."""
+    above = [] if section.parent is None else [manual.sections[index] for index in manual.ancestry(section.parent)]
+    if len(label_parts(section.label)) > 1:
+        above = [one for one in above if _ATTACHMENT.match(one.label or one.title)]
+    return f"{above[0].label or above[0].title}" if above else ""
 
 
 def _contents_mismatches(manual: Source) -> Iterator[Defect]:

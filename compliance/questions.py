@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from compliance.models import Assessment, Audit, Finding, Question
 from compliance.verdicts import Result
-from compliance.wording import listing, place, place_of
+from compliance.wording import listing, place, place_of, shorten
 from rag.documents import Weight
 
 HIGH, MEDIUM, LOW = Question.Priority
@@ -57,5 +57,12 @@ def _about_chapters(audit: Audit, rows: list[Assessment]) -> Iterator[Question]:
             priority=priority if any(row.weight == Weight.RULE for row in group) else LOW,
             requirement=group[0].label,
             section=passages[0]["section"] if passages else "",
-            text=f"{chapter}: {text}" if chapter and chapter != labels else text,
+            text=f"{_subject(chapter, group)}{text}",
         )
+
+
+def _subject(chapter: str, group: list[Assessment]) -> str:
+    """So that the question can be asked without the regulation at hand."""
+    if len(group) == 1:
+        return f"“{shorten(group[0].full_text, 300)}” "
+    return f"{chapter}. " if chapter else ""

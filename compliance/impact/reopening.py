@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from compliance.assessing import Assessor
@@ -17,6 +16,7 @@ from rag.references.labels import is_within, label_key, label_parts
 
 # How far down a row's closest passages new text must come to reopen it. A row that is met has its answer already.
 REACH_WHEN_MET, REACH_WHEN_OPEN = 1, 3
+POSITION = ("version_id", "section", "title", "page", "start", "end", "quote")
 
 
 class Amendment:
@@ -75,11 +75,11 @@ class Amendment:
         if source := self._sources.get(passage["entity_id"]):
             spans = [(span.start, span.end) for span in map(source.whole, source.labelled(passage["section"]))]
             for start, end in spans if passage["section"] else [(0, len(source.text))]:
-                exact = source.text.find(passage["quote"], start, end)
-                if exact >= 0:
-                    return asdict(source.evidence(exact, exact + len(passage["quote"])))
-                if found := find_quote(source.text[start:end], passage["quote"]):
-                    return asdict(source.evidence(start + found[0], start + found[1]))
+                text, quote = source.text[start:end], passage["quote"]
+                exact = text.find(quote)
+                if found := (exact, exact + len(quote)) if exact >= 0 else find_quote(text, quote):
+                    moved = source.evidence(start + found[0], start + found[1])
+                    return passage | {name: getattr(moved, name) for name in POSITION}
         return None
 
     def _reasons(self, requirement: Requirement, row: Assessment) -> Iterator[str]:

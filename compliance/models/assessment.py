@@ -111,6 +111,14 @@ class Assessment(Step):
         return [*self.attached_evidence, *self.evidence]
 
     @property
+    def grounds(self) -> list[dict[str, Any]]:
+        """The passages that its result rests on, as opposed to those that are merely the closest."""
+        if self.result in (*UNDECIDED, Result.NOT_FOUND, Result.NOT_APPLICABLE):
+            return self.attached_evidence
+        decisive = [passage for passage in self.evidence if passage.get("decisive")]
+        return [*self.attached_evidence, *decisive] or self.evidence[:1]
+
+    @property
     def identity(self) -> tuple[str, str]:
         return str(self.document.version.entity_id), self.key
 

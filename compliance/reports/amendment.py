@@ -14,12 +14,8 @@ def changes_part(record: Record) -> list[Part]:
     if audit.previous is None or comparison is None:
         return []
     rows = [row for document in document_changes(audit.previous.inputs(), audit.inputs()) for row in _rows(document)]
-    rows += [(f"Finding {finding}", "New", shorten(finding.text, 240)) for finding in comparison.new]
-    rows += [
-        (f"Finding {finding}", f"Repeated (was {finding.previous})", shorten(finding.text, 240))
-        for finding in comparison.repeated
-    ]
-    rows += [(f"Earlier finding {finding}", "Closed", shorten(finding.text, 240)) for finding in comparison.closed]
+    for change, findings in (("New", comparison.new), ("Closed", comparison.closed), ("Repeated", comparison.repeated)):
+        rows += [(f"Finding {finding}", change, shorten(finding.text, 240)) for finding in findings]
     earlier = len(comparison.repeated) + len(comparison.closed)
     summary = (
         f"This follows up audit {audit.previous.pk} of {day(audit.previous.created_at)}. "

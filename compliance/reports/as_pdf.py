@@ -13,7 +13,20 @@ from reportlab.platypus import BaseDocTemplate, CondPageBreak, Frame, LongTable,
 from compliance.record import Record
 from compliance.reports.contents import build_report
 from compliance.reports.fonts import BOLD, ITALIC, REGULAR, Typesetter
-from compliance.reports.model import ACCENT, FLAG_FILLS, INK, MUTED, RULE, SHADE, Cell, Report, Style, Table, plain
+from compliance.reports.model import (
+    ACCENT,
+    FLAG_FILLS,
+    INK,
+    MUTED,
+    RULE,
+    SHADE,
+    Cell,
+    Part,
+    Report,
+    Style,
+    Table,
+    plain,
+)
 
 PAGE_WIDTH, PAGE_HEIGHT = landscape(A4)
 MARGIN = 14 * mm
@@ -42,17 +55,24 @@ def write(record: Record) -> bytes:
     notice = f'<font name="{BOLD}">{report.standing}.</font> {setter.markup(" ".join(report.notices))}'
     story: list[Any] = [Paragraph(setter.markup(report.title), TITLE), Paragraph(notice, NOTICE)]
     for number, part in enumerate(report.parts, 1):
-        story += [
-            PageBreak() if part.new_page else CondPageBreak(45 * mm),
-            Paragraph(f"{number}. {part.title}", HEADING),
-        ]
-        for block in part.blocks:
-            story.append(Paragraph(setter.markup(block), BODY) if isinstance(block, str) else _table(block, setter))
+        story += _part(number, part, setter)
     if setter.lacked_a_letter:
         warning = "No font at hand has some of this report's letters. They are given by number, as in [U+4E2D]."
         story.insert(2, Paragraph(f"{warning} The other formats show them.", BODY))
     Document(output, report).build(story, canvasmaker=CountingCanvas)
     return output.getvalue()
+
+
+def _part(number: int, part: Part, setter: Typesetter) -> list[Any]:
+    """It starts on a new page if its opening, or its first table when that is short, would be cut."""
+    blocks = [Paragraph(setter.markup(b), BODY) if isinstance(b, str) else _table(b, setter) for b in part.blocks]
+    rows = next((len(block.rows) for block in part.blocks if isinstance(block, Table)), 0)
+    room = (60 + 3 * min(rows, 8)) * mm if rows else 25 * mm
+    return [
+        PageBreak() if part.new_page else CondPageBreak(room),
+        Paragraph(f"{number}. {part.title}", HEADING),
+        *blocks,
+    ]
 
 
 class CountingCanvas(Canvas):
@@ -88,6 +108,13 @@ class Document(BaseDocTemplate):
             self.canv.addOutlineEntry(flowable.text, flowable.text)
 
 
+class PagedTable(LongTable):
+    def split(self, width: float, height: float) -> list[Any]:
+        """A row is broken only if it is taller than most of a page. Any other moves to the next page whole."""
+        self.splitInRow = int(height > PAGE_HEIGHT * 0.6)
+        return super().split(width, height)
+
+
 def _table(table: Table, setter: Typesetter) -> LongTable:
     data: list[list[Any]] = []
     looks: list[Any] = [
@@ -105,7 +132,7 @@ def _table(table: Table, setter: Typesetter) -> LongTable:
                 looks.append(("BACKGROUND", (index, len(data)), (index, len(data)), HexColor(FLAG_FILLS[cell.flag])))
         data.append([_paragraphs(cell, setter) for cell in cells])
     widths = [WIDTH * fraction for fraction in table.page_fractions]
-    return LongTable(data, widths, style=looks, repeatRows=int(table.headed), splitInRow=1, spaceBefore=3, spaceAfter=8)
+    return PagedTable(data, widths, style=looks, repeatRows=int(table.headed), spaceBefore=3, spaceAfter=8)
 
 
 def _paragraphs(cell: Cell, setter: Typesetter) -> list[Paragraph]:

@@ -1,6 +1,8 @@
 """A workbook: a summary, then a sheet that can be filtered for each long table."""
 
 import io
+import math
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -8,113 +10,116 @@ import xlsxwriter
 
 from compliance.record import Record
 from compliance.reports.contents import build_report
-from compliance.reports.model import ACCENT, FLAG_FILLS, RULE, Flagged, Part, Report, Style, Table, plain
+from compliance.reports.model import ACCENT, FLAG_FILLS, RULE, Column, Flagged, Part, Report, Style, Table, plain
 
-LONGEST_CELL = 32_767  # Excel's limit
+LONGEST_CELL, TALLEST_ROW = 32_767, 409  # Excel's limits
 CUT = " … [cut here: the JSON report has it all]"
-SUMMARY_WIDTHS = [34, 24, 14, 22, 22, 14, 14, 14, 14, 14]
+SUMMARY_WIDTHS = [48, 20, 16, 20, 16, 16, 16, 16, 16, 16]
 LINE_HEIGHT = 15
+PAGE_WIDTH = 220  # in characters, at the smallest print that can be read
 
 
 def write(record: Record) -> bytes:
     report, output = build_report(record), io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as workbook:
         workbook.set_properties({"title": plain(report.title), "status": report.standing})
-        writer = Writer(workbook, report)
-        writer.summary([part for part in report.parts if not part.sheet])
-        for part in sorted((part for part in report.parts if part.sheet), key=lambda part: not part.new_page):
-            writer.sheet(part)
+        look = cache(lambda **more: workbook.add_format({"valign": "top", "text_wrap": True, **more}))
+        summary = Sheet(workbook.add_worksheet("Summary"), report, look, SUMMARY_WIDTHS)
+        summary.title(report.title, 16)
+        summary.paragraph(" ".join([f"{report.standing}.", *report.notices]), bold=True)
+        summary.paragraph(report.reference)
+        summary.at += 1
+        for part in sorted(report.parts, key=lambda part: not part.new_page):  # the matrix is the second sheet
+            if part.sheet:
+                Sheet(workbook.add_worksheet(part.sheet), report, look, _widths(part)).filtered(part)
+            else:
+                summary.part(part)
     return output.getvalue()
 
 
-class Writer:
-    def __init__(self, workbook: Any, report: Report) -> None:
-        self.workbook, self.report = workbook, report
-        self.format = cache(lambda **more: workbook.add_format({"valign": "top", "text_wrap": True, **more}))
-        self.heading = self.format(bold=True, font_color="#ffffff", bg_color=ACCENT, border=1, border_color=RULE)
+def _widths(part: Part) -> list[int]:
+    columns = [column for block in part.blocks if isinstance(block, Table) for column in block.sheet_columns]
+    return [column.width + 2 for column in columns] or [60, 60]
 
-    def summary(self, parts: list[Part]) -> None:
-        sheet = self._add_sheet("Summary")
-        for index, width in enumerate(SUMMARY_WIDTHS):
+
+class Sheet:
+    """Writes from the top down. It sets each row's height, which not every spreadsheet works out for itself."""
+
+    def __init__(self, sheet: Any, report: Report, look: Any, widths: Sequence[int]) -> None:
+        self.sheet, self.look, self.widths, self.at = sheet, look, widths, 0
+        for index, width in enumerate(widths):
             sheet.set_column(index, index, width)
-        sheet.write_string(
-            0, 0, plain(self.report.title), self.format(bold=True, font_size=16, font_color=ACCENT, text_wrap=False)
-        )
-        self._across(sheet, 1, 0, " ".join([f"{self.report.standing}.", *self.report.notices]), self.format(bold=True))
-        self._across(sheet, 2, 0, self.report.reference, self.format())
-        at = 4
-        for part in parts:
-            sheet.write_string(
-                at, 0, part.title, self.format(bold=True, font_size=13, font_color=ACCENT, text_wrap=False)
-            )
-            at += 1
-            for block in part.blocks:
-                if isinstance(block, str):
-                    self._across(sheet, at, 0, block, self.format())
-                    at += 1
-                else:
-                    at = self._table(sheet, at, block, widen_last=True) + 1
-            at += isinstance(part.blocks[-1], str)
-
-    def sheet(self, part: Part) -> None:
-        sheet, at = self._add_sheet(part.sheet), 0
-        for block in part.blocks:
-            if isinstance(block, str):
-                sheet.write_string(at, 0, plain(block))
-                at += 2
-                continue
-            for index, column in enumerate(block.sheet_columns):
-                sheet.set_column(index, index, column.width + 2)
-            end = self._table(sheet, at, block)
-            sheet.autofilter(at, 0, end - 1, len(block.sheet_columns) - 1)
-            sheet.freeze_panes(at + 1, 1)
-            sheet.repeat_rows(at)
-
-    def _add_sheet(self, name: str) -> Any:
-        sheet = self.workbook.add_worksheet(name)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.set_paper(9)  # A4
-        sheet.fit_to_pages(1, 0)
-        sheet.set_footer(f"&L{self.report.reference} · {self.report.standing}&R&A, page &P of &N")
-        return sheet
+        sheet.fit_to_pages(math.ceil(sum(widths) / PAGE_WIDTH), 0)
+        sheet.set_footer(f"&L{report.reference} · {report.standing}&R&A, page &P of &N")
 
-    def _table(self, sheet: Any, at: int, table: Table, *, widen_last: bool = False) -> int:
-        """Returns the row after it. On the summary, a last column of prose takes the rest of the width."""
+    def part(self, part: Part) -> None:
+        self.title(part.title, 13)
+        for block in part.blocks:
+            if isinstance(block, str):
+                self.paragraph(block)
+            else:
+                self._table(block)
+            self.at += isinstance(block, Table) or block is part.blocks[-1]
+
+    def filtered(self, part: Part) -> None:
+        for block in part.blocks:
+            if isinstance(block, str):
+                self.paragraph(block)
+                continue
+            top = self.at
+            self._table(block)
+            self.sheet.autofilter(top, 0, self.at - 1, len(self.widths) - 1)
+            self.sheet.freeze_panes(top + 1, 1)
+            self.sheet.repeat_rows(top)
+            self.sheet.repeat_columns(0)
+
+    def title(self, text: str, size: int) -> None:
+        self._cell(0, 0, text, self.look(bold=True, font_size=size, font_color=ACCENT, text_wrap=False))
+        self._end_row(size * 1.6)
+
+    def paragraph(self, text: str, **font: Any) -> None:
+        self._end_row(self._cell(0, min(len(self.widths), 8) - 1, text, self.look(**font)))
+
+    def _table(self, table: Table) -> None:
         columns = table.sheet_columns
-        wide = len(columns) - 1 if widen_last and columns[-1].width > 50 else None
-        rows: list[list[object]] = [[column.name for column in columns]] if table.headed else []
-        for number, row in enumerate([*rows, *table.sheet_rows()]):
-            for index, (column, value) in enumerate(zip(columns, row, strict=True)):
-                fill = {"bg_color": FLAG_FILLS[value.flag]} if isinstance(value, Flagged) and value.flag else {}
-                look = self.format(border=1, border_color=RULE, align="left", bold=column.style is Style.STRONG, **fill)
-                look = self.heading if table.headed and number == 0 else look
-                if index == wide:
-                    self._across(sheet, at, index, value, look)
-                elif isinstance(value, int):
-                    sheet.write_number(at, index, value, look)
-                else:
-                    _write_text(sheet, at, index, value, look)
-            at += 1
-        return at
+        if table.headed:
+            self._row(columns, [column.name for column in columns], bold=True, font_color="#ffffff", bg_color=ACCENT)
+        for row in table.sheet_rows():
+            self._row(columns, row)
 
-    def _across(self, sheet: Any, row: int, column: int, value: object, look: Any) -> None:
-        """A spreadsheet does not make merged cells taller by itself."""
-        sheet.merge_range(row, column, row, len(SUMMARY_WIDTHS) - 1, "", look)
-        _write_text(sheet, row, column, value, look)
-        lines = sum(len(line) // sum(SUMMARY_WIDTHS[column:]) + 1 for line in plain(value).split("\n"))
-        if lines > 1:
-            sheet.set_row(row, min(409, LINE_HEIGHT * lines))
+    def _row(self, columns: Sequence[Column], values: Sequence[object], **heading: Any) -> None:
+        """On the summary, a last column of prose takes the rest of the width."""
+        heights = []
+        for index, (column, value) in enumerate(zip(columns, values, strict=True)):
+            look = {"border": 1, "border_color": RULE, "align": "left", "bold": column.style is Style.STRONG, **heading}
+            if isinstance(value, Flagged) and value.flag:
+                look["bg_color"] = FLAG_FILLS[value.flag]
+            last = len(self.widths) - 1 if column is columns[-1] and column.width > 50 else index
+            height = self._cell(index, last, value, self.look(**look))
+            heights.append(0 if column.style is Style.FOLDED else height)
+        self._end_row(max(heights))
 
+    def _cell(self, first: int, last: int, value: object, look: Any) -> float:
+        """Returns the height that it needs. Text is always written as such, and so is never a formula or a link."""
+        if last > first:
+            self.sheet.merge_range(self.at, first, self.at, last, "", look)
+        text = plain(value)
+        if text.startswith("<r>"):  # XlsxWriter would take it for ready-made XML
+            text = f" {text}"
+        if len(text) > LONGEST_CELL:
+            text = text[: LONGEST_CELL - len(CUT)] + CUT
+        if isinstance(value, int):
+            self.sheet.write_number(self.at, first, value, look)
+        elif text:
+            self.sheet.write_string(self.at, first, text, look)
+        else:
+            self.sheet.write_blank(self.at, first, None, look)
+        width = sum(self.widths[first : last + 1])
+        return LINE_HEIGHT * sum(math.ceil(len(line) * 1.1 / width) or 1 for line in text.split("\n")) + 2
 
-def _write_text(sheet: Any, row: int, column: int, value: object, look: Any) -> None:
-    """Always as a string, so that no text is ever taken for a formula or a link."""
-    text = plain(value)
-    if len(text) > LONGEST_CELL:
-        text = text[: LONGEST_CELL - len(CUT)] + CUT
-    if text.startswith("<r>"):  # XlsxWriter would take it for ready-made XML
-        text = f" {text}"[:LONGEST_CELL]
-    if text:
-        sheet.write_string(row, column, text, look)
-    else:
-        sheet.write_blank(row, column, None, look)
+    def _end_row(self, height: float) -> None:
+        self.sheet.set_row(self.at, min(height, TALLEST_ROW))
+        self.at += 1

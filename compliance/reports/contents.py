@@ -23,6 +23,7 @@ MEANINGS = {
     Result.NOT_APPLICABLE: "It does not apply, for the reason that the row gives.",
     Result.NOT_REVIEWED: "It was not checked, for the reason that the row gives.",
 }
+SEVERITY = "Severity, from 0 to 100, only puts the findings in order. A person sets their level."
 
 
 def build_report(record: Record) -> Report:
@@ -34,7 +35,7 @@ def build_report(record: Record) -> Report:
         Part("What was compared", [_documents(record), _settings(record)]),
         Part("Scope and limits", _limits(record)),
         Part("Results", [_summary(record), _results(record), *_coverage(record)]),
-        Part("Findings", [findings_table(findings) if findings else none], "Findings"),
+        Part("Findings", [SEVERITY, findings_table(findings)] if findings else [none], "Findings"),
         Part("Document control", [findings_table(control) if control else none], "Document control"),
         Part(
             "Questions for the site visit",
@@ -64,12 +65,16 @@ def _notices(record: Record) -> list[str]:
         done = out_of(record.progress.done, record.progress.total, "step")
         notices.append(f"The audit is {audit.status}, with {done} done. {audit.error}".strip())
     if audit.signed_at:
-        notices.append(f"Signed by {audit.signed_by} on {_moment(audit.signed_at)}.")
-    if counts["reviewed"] == counts["total"]:
-        notices.append(f"A person has reviewed {out_of(counts['reviewed'], counts['total'], 'requirement')}.")
-    else:
-        reviewed = out_of(counts["reviewed"], counts["total"], "requirement")
-        notices.append(f"A person has reviewed {reviewed}. The other results are the software's proposals.")
+        notices.append(f"{audit.signed_by}, {_moment(audit.signed_at)}.")
+    tally = listing(
+        [f"{counts[result]:,} {name.lower()}" for result, name in RESULT_NAMES.items() if counts[result]], 8
+    )
+    notices.append(
+        f"Of {plural(counts['total'], 'requirement')}: {tally}. Open findings: {counts['findings']['open']}."
+    )
+    notices.append(f"A person has reviewed {out_of(counts['reviewed'], counts['total'], 'result')}.")
+    if counts["reviewed"] < counts["total"]:
+        notices.append("The rest are the software's proposals.")
     return notices
 
 
@@ -141,8 +146,8 @@ def _summary(record: Record) -> str:
 
 def _results(record: Record) -> Table:
     columns = [
-        Column("Result", 24, style=Style.STRONG),
-        Column("Requirements", 14),
+        Column("Result", 27, style=Style.STRONG),
+        Column("Requirements", 17),
         Column("Share", 8),
         Column("Flag", 10),
         Column("Meaning", 83),
@@ -166,7 +171,7 @@ def _coverage(record: Record) -> list[Table]:
     if not 1 < len(record.coverage) < record.counts["total"]:
         return []
     present = [result for result in RESULT_NAMES if record.counts[result]]
-    columns = [Column("Chapter", 50), Column("Requirements", 13), *(Column(RESULT_NAMES[r], 13) for r in present)]
+    columns = [Column("Chapter", 50), Column("Requirements", 16), *(Column(RESULT_NAMES[r], 13) for r in present)]
     several = len({chapter.document for chapter in record.coverage}) > 1
     rows = [
         (

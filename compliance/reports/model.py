@@ -26,7 +26,7 @@ class Style(StrEnum):
     STRONG = "strong"
     QUOTE = "quote"
     MUTED = "muted"
-    FOLDED = "folded"  # detail that a screen can fold away, and that paper goes without
+    FOLDED = "folded"  # detail: a screen folds it away, a sheet's row does not grow for it, and paper goes without
 
 
 @dataclass(frozen=True)

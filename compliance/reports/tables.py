@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 
 from compliance.models import Assessment, Finding, Question, Review, Step
-from compliance.models.assessment import RESULT_NAMES, UNDECIDED
+from compliance.models.assessment import RESULT_NAMES
 from compliance.reports.model import Column, Flagged, Style, Table
 from compliance.verdicts import HopStatus, Result
 from compliance.wording import listing, place, place_of
@@ -16,19 +17,21 @@ STARTING_POINTS = ("focus", "neighbour", "closest")
 
 MATRIX = [
     Column("Reference", 17, "Reference", Style.STRONG),
+    Column("Result", 15, style=Style.STRONG, on_page=False),
+    Column("Flag", 9, on_page=False),
     Column("Document", 14, "Reference", Style.MUTED),
     Column("Weight", 11, "Reference", Style.MUTED),
     Column("Requirement", 55),
     Column("Manual section and page", 20, "Manual", Style.STRONG),
     Column("Quote", 55, "Manual", Style.QUOTE),
-    Column("Further passages", 55, on_page=False),
-    Column("Further passages", 55, "Manual", Style.MUTED, on_sheet=False),
+    Column("Further quotes", 40, "Manual", Style.QUOTE),
+    Column("Other close passages", 70, style=Style.FOLDED, on_page=False),
+    Column("Other close passages", 70, "Manual", Style.MUTED, "Also near", on_sheet=False),
     Column("Proposed result", 15, "Proposed by the software", Style.STRONG),
     Column("Missing elements", 30, "Proposed by the software", caption="Missing"),
     Column("Rationale", 45, "Proposed by the software"),
     Column("References followed", 45, "Proposed by the software", Style.FOLDED, "References followed"),
-    Column("Result", 15, "Result and review", Style.STRONG),
-    Column("Flag", 9, on_page=False),
+    Column("Result", 15, "Result and review", Style.STRONG, on_sheet=False),
     Column("Reviewer's result", 15, on_page=False),
     Column("Review", 15, "Result and review", Style.MUTED),
     Column("Reviewer", 16, "Result and review", Style.MUTED),
@@ -40,14 +43,14 @@ FINDINGS = [
     Column("No.", 6, "No.", Style.STRONG),
     Column("Kind", 18, "Kind", Style.STRONG),
     Column("Flag", 9, "Kind", caption="Flag"),
-    Column("Severity", 9, "Kind", caption="Severity of 100"),
+    Column("Severity", 9, "Kind", caption="Severity"),
     Column("Requirement", 17, "Where", Style.STRONG),
     Column("Manual section and page", 20, "Where"),
     Column("Finding", 60, "Finding"),
     Column("Quotes", 55, "Finding", Style.QUOTE),
     Column("Recommendation", 40, "Finding", caption="Recommendation"),
     Column("Status", 11, "Follow-through", Style.STRONG),
-    Column("Level", 12, "Follow-through", caption="Level"),
+    Column("Level", 12, "Follow-through"),
     Column("Owner", 16, "Follow-through", caption="Owner"),
     Column("Due date", 11, "Follow-through", caption="Due"),
     Column("Root cause", 30, "Follow-through", caption="Root cause"),
@@ -62,11 +65,11 @@ def day(moment: datetime | None) -> str:
 
 
 def matrix_table(rows: Sequence[Assessment]) -> Table:
-    return Table(MATRIX, [_matrix_row(row) for row in rows], shares=(11, 25, 29, 21, 14))
+    return Table(MATRIX, [_matrix_row(row) for row in rows], shares=(11, 25, 28, 19, 17))
 
 
 def findings_table(findings: Sequence[Finding]) -> Table:
-    return Table(FINDINGS, [_finding_row(finding) for finding in findings], shares=(5, 12, 14, 49, 20))
+    return Table(FINDINGS, [_finding_row(finding) for finding in findings], shares=(5, 12, 14, 46, 23))
 
 
 def questions_table(questions: Sequence[Question]) -> Table:
@@ -75,26 +78,27 @@ def questions_table(questions: Sequence[Question]) -> Table:
 
 
 def _matrix_row(row: Assessment) -> list[object]:
-    best, *further = row.passages or [None]
-    # Under these results the passages are only the nearest that search found, and prove nothing.
-    only_near = row.result in (*UNDECIDED, Result.NOT_FOUND, Result.NOT_APPLICABLE) and not row.attached_evidence
-    quoted = "\n".join(f"{place_of(passage)}: “{passage['quote']}”" for passage in further)
-    review = row.review
+    grounds = row.grounds
+    near = [passage for passage in row.passages if passage not in grounds]
+    best = grounds[0] if grounds else near.pop(0) if near else None
+    result, review = Flagged(row.get_result_display(), row.flag), row.review
     return [
         str(row),
+        result,
+        row.flag,
         place(row.document.name, "", row.page),
         row.get_weight_display(),
         row.full_text,
-        best and f"{'Closest: ' if only_near else ''}{place_of(best)}",
-        best and best["quote"],
-        quoted,
-        f"Also near: {listing([place_of(passage) for passage in further])}" if only_near and further else quoted,
+        f"{'' if grounds else 'Closest: '}{place_of(best)}" if best else "",
+        best["quote"] if best else "",
+        _quotes(grounds[1:]),
+        _quotes(near),
+        listing([place_of(passage) for passage in near]),
         row.get_proposed_result_display(),
         "; ".join(row.missing_elements),
         row.rationale,
         _references_followed(row),
-        Flagged(row.get_result_display(), row.flag),
-        row.flag,
+        result,
         review and review.get_result_display(),
         _review_state(review),
         review and review.reviewer,
@@ -104,8 +108,12 @@ def _matrix_row(row: Assessment) -> list[object]:
     ]
 
 
+def _quotes(passages: Sequence[dict[str, Any]]) -> str:
+    return "\n".join(f"{place_of(passage)}: “{passage['quote']}”" for passage in passages)
+
+
 def _review_state(review: Review | None) -> str:
-    return review.get_decision_display() if review else "No reviewer yet"
+    return review.get_decision_display() if review else "Not reviewed by a person"
 
 
 def _since_last_audit(row: Assessment) -> str:
@@ -114,7 +122,7 @@ def _since_last_audit(row: Assessment) -> str:
     if not (row.reopened_because and row.previous):
         return row.reopened_because
     who = f", by {row.previous.review.reviewer}" if row.previous.review else ""
-    return f"Reopened. {row.reopened_because} Last result: {RESULT_NAMES[Result(row.previous.result)].lower()}{who}."
+    return f"Reopened: {row.reopened_because} Last result: {RESULT_NAMES[Result(row.previous.result)].lower()}{who}."
 
 
 def _references_followed(row: Assessment) -> str:
@@ -140,10 +148,10 @@ def _finding_row(finding: Finding) -> list[object]:
         finding.requirement,
         place(finding.entity, finding.section, finding.page),
         finding.text,
-        "\n".join(f"{place_of(passage)}: “{passage['quote']}”" for passage in finding.evidence[:3]),
+        _quotes(finding.evidence[:3]),
         finding.recommendation,
         finding.get_status_display(),
-        finding.get_level_display() or ("" if withdrawn else "not set"),
+        finding.get_level_display() or ("" if withdrawn else "Level not set"),
         finding.owner,
         finding.due_date,
         finding.root_cause,

@@ -21,7 +21,9 @@ MANUAL = """# Manual
 
 ## 1 Staff
 
-The manager is appointed under 145.A.30(a). Deputies follow 145.A.30(c) and Section 8. ISO 9001 section 7.7 applies too.
+The manager is appointed under 145.A.30(a). Deputies follow 145.A.30(c) and Section 8.
+
+Stand-ins follow 145.A.30(d). ISO 9001 section 7.7 applies too.
 
 ## 2 Tools
 
@@ -54,7 +56,7 @@ def test_each_kind_of_defect_is_found_once_and_quoted(project, ingest):
         ("contents_mismatch", "5", "", 1),
         ("contents_mismatch", "6", "", 0),
         ("dangling_reference", "1", "", 2),
-        ("dangling_reference", "1", "145.A.30(c)", 1),
+        ("dangling_reference", "1", "145.A.30", 2),
         ("duplicate_number", "4", "", 2),
     ]
     text = manual.current_version.text
@@ -62,10 +64,11 @@ def test_each_kind_of_defect_is_found_once_and_quoted(project, ingest):
     assert len({defect.key for defect in defects}) == len(defects)
 
 
-def test_contents_that_stop_at_chapters_leave_nothing_out(project, ingest):
+def test_short_contents_a_typo_and_an_annex_that_numbers_afresh_are_no_defects(project, ingest):
     text = (
         "# Manual\n\n## Contents\n\n1 Staff .......... 1\n2 Tools and equipmnt .......... 2\n3 Stores .......... 3\n\n"
         "## 1 STAFF\n\n### 1.1 Managers\n\nThey manage.\n\n### 1.2 Mechanics\n\nThey mend.\n\n"
-        "## 2 Tools and equipment\n\nThey are counted.\n\n## 3 Stores\n\nThey are locked.\n"
+        "## 2 Tools and equipment\n\nThey are counted.\n\n## 3 Stores\n\nThey are locked.\n\n"
+        "## Annex A Contract\n\n### 1.1 Parties\n\nThere are two.\n"
     )
     assert control_defects(AuditInputs(project, [ingest("MOE", text, kind="manual").current_version], [])) == []

@@ -21,7 +21,7 @@ def test_new_text_reopens_the_gap_that_it_may_answer_and_the_rest_is_carried(aud
     update_finding(audit.findings.get(number=3), by=alice, level="observation", owner="Stores", due_date="2001-01-01")
     audits.sign_off(audit, by=alice, allow_undecided=True)
     assert not is_outdated(audit)
-    amended = MANUAL.replace("# Bakery manual\n", "# Bakery manual\n\n\n") + VEHICLES + "\nFuel is in Section 12.\n"
+    amended = MANUAL.replace("# Bakery manual\n", "# Bakery manual\n\n\n") + VEHICLES + "\nFuel is in Section 8.\n"
     text = ingest("Manual", amended).current_version.text
 
     assert is_outdated(audit)
@@ -44,7 +44,8 @@ def test_new_text_reopens_the_gap_that_it_may_answer_and_the_rest_is_carried(aud
         ("contradiction", ""),
         ("dangling_reference", "Stores"),
     ]
-    assert [finding.section for finding in change.new] == ["7"]
+    assert [(finding.number, finding.section) for finding in change.new] == [(4, "7")]
+    assert [finding.number for finding in change.repeated] == [1, 3]
     assert [finding.audit for finding in Finding.objects.overdue()] == [later]
     assert "Of 3 earlier findings, 1 closed and 2 repeated" in render_report(later, "html").content.decode()
 

@@ -84,7 +84,8 @@ def test_a_wrong_key_stops_the_audit_at_once_and_keeps_what_was_judged(start, fi
     assert (finished(audit).status, audit.error, progress(audit).percent) == ("completed", "", 100)
 
 
-def test_a_model_that_stays_down_fails_the_audit_rather_than_every_row(start_twenty, finished, model_server):
+def test_a_model_that_stays_down_fails_the_audit_rather_than_every_row(start_twenty, finished, model_server, settings):
+    settings.LLM_MAX_RETRIES = 0
     model_server.respond(lambda request: failure(503, retry_after=0))
     audit = finished(start_twenty())
     assert audit.status == "failed" and "in a row" in audit.error and progress(audit).done == OUTAGE_AFTER
