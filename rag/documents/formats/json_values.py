@@ -32,7 +32,8 @@ def read_json(path: Path) -> Draft | ClauseTable:
 def _parse(text: str) -> list[Any]:
     # Numbers stay as written, so that the id 4.10 does not become 4.1.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-    values, position = [], 0
+    values: list[Any] = []
+    position = 0
     try:
         while True:
             while position < len(text) and text[position] in " \t\r\n\ufeff\x00":

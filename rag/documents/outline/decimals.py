@@ -66,17 +66,9 @@ def _starts_afresh(
 
 
 def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
-    """The best run of decimals. Whole numbers count in only one form, "7." or "7", unless one fills a gap."""
-    runs = [
-        rising(
-            [found for found in candidates if found.dotted or found.evidence >= BOLD or found.marker.shape == shape],
-            JUMP_COST,
-        )
-        for shape in (".", "")
-    ]
-    run = _without_lists(
-        max(runs, key=lambda run: sum(found.evidence + found.dotted + NEXT_BONUS for found in run)), candidates
-    )
+    run = _best_run(candidates)
+    if lists := _lists(run, candidates):
+        run = _best_run([heading for heading in candidates if heading.line not in lists])
     if len(run) == 1:
         lone = run[0]
         believable = lone.number[0] <= HIGHEST_LONE_NUMBER if lone.dotted else is_first(lone.number)
@@ -85,21 +77,34 @@ def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
     return in_order(run + [replace(heading, stray=True) for heading in _strays(lines, candidates, run)])
 
 
-def _without_lists(run: list[Heading], candidates: list[Heading]) -> list[Heading]:
-    """Drops whole numbers that only happen to fit, such as the "3." of a list that began inside section 2.9."""
+def _best_run(candidates: list[Heading]) -> list[Heading]:
+    """Whole numbers count in only one form, "7." or "7"."""
+    runs = []
+    for shape in (".", ""):
+        alike = [found for found in candidates if found.dotted or found.evidence >= BOLD or found.marker.shape == shape]
+        runs.append(rising(alike, JUMP_COST))
+    return max(runs, key=lambda run: sum(found.evidence + found.dotted + NEXT_BONUS for found in run))
+
+
+def _lists(run: list[Heading], candidates: list[Heading]) -> set[int]:
+    """The lines of whole numbers that only happen to fit, such as the "3." of a list that began inside section 2.9."""
     members = {heading.line for heading in run}
     styled = sum(heading.evidence >= BOLD for heading in run) * 2 > len(run)
-    dotted = sum(heading.dotted for heading in run) * 2 > len(run)
+    if not styled and sum(heading.dotted for heading in run) * 2 <= len(run):
+        return set()
     chapters = {heading.number[0] for heading in run if heading.dotted}
+    lists = set()
     for before, heading in zip([None, *candidates], candidates, strict=False):
-        if heading.dotted or heading.evidence >= BOLD or not (styled or dotted):
+        if heading.dotted or heading.evidence >= BOLD:
             continue
-        in_list = before and before.line not in members and before.number == (heading.number[0] - STEP,)
-        if (styled and heading.number[0] not in chapters) or (
-            before and in_list and heading.evidence <= before.evidence
-        ):
+        after_item = before and before.line not in members and before.number == (heading.number[0] - STEP,)
+        in_list = (
+            before and after_item and heading.evidence <= before.evidence + (heading.number[0] not in chapters) * CLEAR
+        )
+        if in_list or (styled and heading.number[0] not in chapters):
+            lists.add(heading.line)
             members.discard(heading.line)
-    return [heading for heading in run if heading.line in members]
+    return lists
 
 
 def _strays(lines: list[Line], candidates: list[Heading], run: list[Heading]) -> list[Heading]:

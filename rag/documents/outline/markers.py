@@ -39,13 +39,14 @@ class Marker:
 
 
 GAP = r"(?:[.:]?\s{0,3}(?:[—–_]|--)\s{0,3}|[.:]?\s?-\s|[.:]?\s{1,3}|[.:]?$)"
-POINTS = r"(?: ?\(\w{1,5}\)){0,6}"
+POINTS = r"(?: ?\(\w{1,5}\)|(?<=\))\d{1,2}\b){0,6}"  # older guidance writes (b)(1) as (b)1
 CODE = (
     r"(?:(?:\d{2,3}[A-Z]?|[A-Z]{1,5})(?:\.[A-Z]{1,5}){1,3}|(?:[A-Z]{3,5}|M|ML|T)(?=\.\d))\.\d{1,4}[A-Za-z]?"
     r"|CS[ -]\w{1,4}[. ]\d{1,4}[A-Z]?"
 )
 TARGET = (
-    rf"(?:{CODE}|\d{{2,3}}\.\d{{1,4}}|Article \d{{1,3}}[a-z]?|Annex [IVX]{{1,5}}[a-z]?(?: \(Part-\w{{1,6}}\))?){POINTS}"
+    rf"(?:{CODE}|\d{{2,3}}\.\d{{1,4}}|Article \d{{1,3}}[a-z]?|Appendix [IVX\d]{{1,5}}"
+    rf"|Annex [IVX]{{1,5}}[a-z]?(?: \(Part-\w{{1,6}}\))?){POINTS}"
 )
 GUIDANCE_WORD = r"(?:AMC|GM)(?: ?(?:No\.? ?)?\d{1,2}(?= ))?"
 NUMERAL = r"[A-Z]?\d{1,4}[A-Za-z]?|[IVXL]{1,7}[a-z]?|[A-Z]{1,2}|(?i:one|two|three|four|five|six|seven|eight|nine|ten)"
@@ -102,7 +103,7 @@ def _guidance(text: str) -> Marker | None:
     if not (match := GUIDANCE.match(text)):
         return None
     label = re.sub(r"(?<=[\w)]) \((?!Part)", "(", re.sub(r"\b(AMC|GM) (\d{1,2}) ", r"\1\2 ", match["label"]))
-    label = label.replace("and(", "and (")
+    label = re.sub(r"(?<=\))(\d+)", r"(\1)", label.replace("and(", "and ("))
     targets: list[str] = []
     for target in GUIDANCE_TARGET.finditer(label):
         if target["whole"]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rag.documents.lines import Join, Line, Role
 from rag.documents.outline.markers import Family, parse_marker
+from rag.documents.outline.titles import is_wrapped_citation
 
 MOST_MARKERS_A_LINE = 6
 LONGEST_QUOTATION = 120  # lines
@@ -50,6 +51,8 @@ def _inline_items(line: Line, before: Line | None) -> Iterator[Line]:
     for _ in range(MOST_MARKERS_A_LINE):
         marker = parse_marker(line.text)
         if not marker or marker.family not in (Family.ITEM, Family.DECIMAL) or marker.end == len(line.text):
+            break
+        if line.join is Join.WRAP and before and is_wrapped_citation(before.text, line.text[marker.end :]):
             break
         inline = INLINE_ITEM.match(line.text, marker.end)
         if marker.family is Family.DECIMAL:

@@ -13,12 +13,14 @@ MINOR_WORDS = frozenset(
 # The words after which a number at the start of the next line is a citation that was wrapped.
 CITING_END = re.compile(
     r"(?:\b(?:points?|paragraphs?|subparagraphs?|sections?|articles?|rules?|clauses?|chapters?|parts?|annex|appendix"
-    r"|see|table|figure|regulations?|AMC\d?|GM\d?|kohda\w{1,4}|kohta\w{0,3}|osa\w{0,3}|luvu\w{1,3}|kts\.|ks\.)|§|\w-)$",
+    r"|see|table|figure|regulations?|AMC\d?|GM\d?|kohda\w{1,4}|kohta\w{0,3}|osa\w{0,3}|luvu\w{1,3}|kts\.|ks\.)|§|\w-"
+    r"|\(\w{1,4}\) (?:to|through))$",
     re.IGNORECASE,
 )
 CITATION_GOES_ON = re.compile(
-    r"(?:and|or|to|through|ja|tai) (?:\(?\w{1,4}[).]|(?:in )?(?:Article|point|paragraph))"
-    r"|of (?:this|point|Article|Annex|Regulation)\b|(?:above|below)[,.;]|[,;.)]"
+    r"(?:(?:\(\w{1,4}\)){1,5} ?)?"
+    r"(?:(?:and|or|to|through|ja|tai) (?:\(?\w{1,4}[).]|(?:in )?(?:Article|point|paragraph))"
+    r"|of (?:this|point|Article|Annex|Regulation)\b|(?:above|below)[,.;]|[,;.)])"
 )
 # Consolidated rules name the act that last amended a point on a line of its own, or mark it with a sign such as ▼M2.
 AMENDING_ACT = re.compile(

@@ -149,3 +149,9 @@ def test_wrapped_citations_do_not_make_real_headings_look_like_a_form(read):
     headings = ("1.1 Stores", "1.1.1 Shelves", "1.1.2 Bins", "1.1.3 Tags")
     cited = "".join(f"The keeper goes by\n{heading.split()[0]} of this manual.\n" for heading in headings)
     assert labels(read("\n".join(headings) + "\n" + cited)) == [heading.split()[0] for heading in headings]
+
+
+def test_a_long_list_in_the_last_chapter_does_not_outbid_the_last_heading(read):
+    topics = "".join(f"{number}. Topic\n" for number in range(1, 8))
+    document = read(BODY + f"2.3 Training\nIt covers:\n{topics}2.4 Waste\nIt is sorted.\n")
+    assert labels(document)[-3:] == ["2.3(6)", "2.3(7)", "2.4"]

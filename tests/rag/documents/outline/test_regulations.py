@@ -247,3 +247,19 @@ def test_the_signs_of_a_consolidated_act_belong_to_no_rule(read):
     document = read("Article 1\nScope\n▼M1\n1. Ferries count.\n▼B\n2. So do rafts.\nArticle 2\nFees\nPay them.\n")
     assert labels(document) == ["Article 1", "Article 1(1)", "Article 1(2)", "Article 2"]
     assert body(document, "Article 1(1)") == "Ferries count."
+
+
+def test_a_wrapped_citation_of_two_levels_is_no_item(read):
+    document = read("""
+        Article 1
+        Parts
+        (a) The repair of any part of the ferry other than the parts that are named in points (b)(2) to
+        (b)(6) of Article 7 shall be done by a yard.
+        (b) The crew may repair ropes.
+    """)
+    assert body(document, "Article 1(b)") == "The crew may repair ropes."
+
+
+def test_older_guidance_writes_the_last_point_without_brackets(read):
+    document = read(RULES.replace("GM1 77.A.20(b);(c)", "GM 77.A.20(a)1 and (b)"))
+    assert section(document, "GM 77.A.20(a)(1) and (b)").attached_to == ("77.A.20(a)(1)", "77.A.20(b)")
