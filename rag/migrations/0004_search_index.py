@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('revision', models.PositiveSmallIntegerField(help_text='Of the code that wrote it.')),
-                ('parts', models.JSONField(help_text='[entity id, language, number of chunks] for each run of chunks, in order.')),
+                ('parts', models.JSONField(help_text='[entity id, language, size, version id] for each run of chunks, in order.')),
                 ('withdrawn', models.JSONField(default=list, help_text='The entities whose chunks here no longer count.')),
                 ('entries', models.BinaryField(help_text='A packed record for each chunk.')),
                 ('block_count', models.PositiveIntegerField()),

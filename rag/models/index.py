@@ -42,7 +42,7 @@ class Segment(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     project = models.ForeignKey(Project, models.CASCADE, related_name="segments")
     revision = models.PositiveSmallIntegerField(help_text="Of the code that wrote it.")
-    parts = models.JSONField(help_text="[entity id, language, number of chunks] for each run of chunks, in order.")
+    parts = models.JSONField(help_text="[entity id, language, size, version id] for each run of chunks, in order.")
     withdrawn = models.JSONField(default=list, help_text="The entities whose chunks here no longer count.")
     entries = models.BinaryField(help_text="A packed record for each chunk.")
     block_count = models.PositiveIntegerField()

@@ -12,7 +12,9 @@ from rag.search.postings import Postings
 from rag.search.terms import pair_terms, word_terms
 
 # `pieces` is how many chunks its section was cut into, as a logarithm, less the mean of that in its document.
-ENTRY = np.dtype([("chunk", "<i8"), ("hash", "S32"), ("length", "<u2"), ("is_heading", "?"), ("pieces", "<f2")])
+ENTRY = np.dtype(
+    [("chunk", "<i8"), ("hash", "S32"), ("start", "<u4"), ("length", "<u2"), ("is_heading", "?"), ("pieces", "<f2")]
+)
 # Counts are in tenths. A heading path is the same for many chunks, so at full weight it drowns what tells them apart.
 OWN, WRITTEN_CONTEXT, HEADING_PATH = 10, 5, 1
 
@@ -35,19 +37,19 @@ def analyse(version: Version) -> Analysed:
         body_offset=F("section__body_start") - F("start"), followed_by=F("section__subtree_end") - F("end")
     )
     fields = ("id", "content_hash", "section_id", "raw_chunk", "contextualized_chunk", "model_context")
-    chunks = list(rows.values_list(*fields, "body_offset", "followed_by"))
+    chunks = list(rows.values_list(*fields, "start", "body_offset", "followed_by"))
     sizes = Counter(chunk[2] for chunk in chunks)
     pieces = np.log([min(sizes[chunk[2]], _MOST_PIECES) for chunk in chunks])
     pieces -= pieces.sum() / max(len(chunks), 1)
 
     entries, postings = [], []
     for chunk, spread in zip(chunks, pieces.tolist(), strict=True):
-        chunk_id, content_hash, section_id, text, context, written, body_offset, followed_by = chunk
+        chunk_id, content_hash, section_id, text, context, written, start, body_offset, followed_by = chunk
         words = [word_terms(part, version.language) for part in (text, written, context.replace(written, ""))]
         terms = [np.concatenate([of_part, pair_terms(of_part)]) for of_part in words]
         postings.append((np.concatenate(terms), np.repeat([OWN, WRITTEN_CONTEXT, HEADING_PATH], list(map(len, terms)))))
         is_heading = sizes[section_id] == 1 and _is_heading(text[max(body_offset, 0) :], followed_by > 0)
-        entries.append((chunk_id, content_hash, min(len(words[0]), 2**16 - 1), is_heading, spread))
+        entries.append((chunk_id, content_hash, start, min(len(words[0]), 2**16 - 1), is_heading, spread))
     return Analysed(np.array(entries, ENTRY), postings)
 
 

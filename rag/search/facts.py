@@ -23,7 +23,7 @@ def with_facts(
     facts: list[dict[str, Any]] = []
     lifts: dict[int, float] = {}
     for fact in facts_for(project, text, vector, [hit.passage.chunk_id for hit in hits[:SEEDS]], MOST_FACTS):
-        if len(positions := scorer.among_allowed(fact.chunk_ids)):
+        if len(positions := scorer.among_allowed(snapshot.positions_of(fact.chunk_ids))):
             facts.append(asdict(fact) | {"chunk_ids": snapshot.chunk_ids[positions].tolist()})
             for position in positions[:SEEDS].tolist():
                 lifts.setdefault(position, PULL * fact.score)

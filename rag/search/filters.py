@@ -6,7 +6,6 @@ from django.db.models import Q
 from rag.documents import clean_text
 from rag.models import Entity, Project, Section
 from rag.references.labels import label_key
-from rag.search.passages import chunks_of
 from rag.search.query import Filters
 from rag.search.snapshot import Snapshot
 
@@ -17,8 +16,8 @@ def allowed_chunks(project: Project, snapshot: Snapshot, filters: Filters, warni
         allowed = allowed & snapshot.of_entities(_entity_ids(project, filters, warnings))
     if filters.sections:
         inside = np.zeros(len(snapshot), bool)
-        for chunk_ids in chunks_of(_sections(project, filters.sections)):
-            inside[snapshot.positions_of(chunk_ids)] = True
+        for section in _sections(project, filters.sections):
+            inside[snapshot.of_section(section)] = True
         allowed = allowed & inside
     return allowed
 

@@ -6,6 +6,7 @@ Such a chunk is lifted from its own score toward that of the hit, so the query s
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -15,7 +16,7 @@ from rag.references.linking import target_key
 from rag.references.lookup import targets_of
 from rag.search.fusion import Scorer
 from rag.search.hits import Hit, in_order, read_hits
-from rag.search.passages import Passage, Span, chunks_in, span_of
+from rag.search.passages import Passage
 
 SEEDS = 3
 LINKS_EACH_WAY = 3  # for each seed
@@ -29,13 +30,13 @@ class _Link:
     seed: int  # its rank
     reference: Reference
     is_cited: bool  # by the seed; otherwise the far end cites the seed
-    far_end: Span
+    far_end: tuple[UUID, int, int]  # a version, and a span of its text
 
 
 def with_linked(scorer: Scorer, hits: list[Hit]) -> list[Hit]:
     seeds = [hit.passage for hit in hits[:SEEDS]]
     links = [*_cited_by(seeds), *_citing(seeds)]
-    spans = zip(links, map(scorer.among_allowed, chunks_in([link.far_end for link in links])), strict=True)
+    spans = [(link, scorer.among_allowed(scorer.snapshot.overlapping(*link.far_end))) for link in links]
     reachable = [(link, positions) for link, positions in spans if len(positions)]
     ends = scorer.best_of_each([positions for _, positions in reachable])
 
@@ -69,7 +70,8 @@ def _cited_by(seeds: list[Passage]) -> Iterator[_Link]:
     for rank, seed in enumerate(seeds):
         for reference in references:
             if reference.version_id == seed.version_id and seed.start <= reference.start < seed.end:
-                yield from (_Link(rank, reference, True, span_of(section)) for section in targets[reference.pk])
+                for section in targets[reference.pk]:
+                    yield _Link(rank, reference, True, (section.version_id, section.start, section.subtree_end))
 
 
 def _citing(seeds: list[Passage]) -> Iterator[_Link]:

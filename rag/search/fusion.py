@@ -56,17 +56,15 @@ class Scorer:
         shape = HEADING * snapshot.is_heading[positions] + PIECES * snapshot.pieces[positions]
         return MEANING * meaning + words / self._best_match + shape
 
-    def among_allowed(self, chunk_ids: list[int]) -> np.ndarray:
-        """The positions of those of the chunks that may be returned."""
-        positions = self.snapshot.positions_of(chunk_ids)
+    def among_allowed(self, positions: np.ndarray) -> np.ndarray:
         return positions[self.allowed[positions]]
 
     def best_of_each(self, groups: list[np.ndarray]) -> list[tuple[int, float]]:
         """The best position in each group, none of them empty, and its score. One fetch serves them all."""
         groups = [self._shortlist(group) for group in groups]
-        self.scores(np.concatenate([np.empty(0, np.intp), *groups]))
-        scored = [(group, self.scores(group)) for group in groups]
-        return [(int(group[scores.argmax()]), float(scores.max())) for group, scores in scored]
+        scores = self.scores(np.concatenate([np.empty(0, np.intp), *groups]))
+        scored = zip(groups, np.split(scores, np.cumsum([len(group) for group in groups], dtype=int)), strict=False)
+        return [(int(group[of_group.argmax()]), float(of_group.max())) for group, of_group in scored]
 
     def _shortlist(self, positions: np.ndarray) -> np.ndarray:
         """A citation of a whole part must not cost a cosine for each of its chunks."""

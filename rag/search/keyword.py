@@ -1,8 +1,5 @@
 """BM25 over the packed postings, in Lucene's form. Any one word may match."""
 
-import math
-from collections.abc import Iterator
-
 import numpy as np
 
 from rag.models import PostingBlock
@@ -16,56 +13,47 @@ B = 0.9
 PAIR_WEIGHT = 0.55
 
 _BLOCKS = f"""
-    SELECT wanted.segment, wanted.number,
-        (SELECT data FROM {PostingBlock._meta.db_table}
-         WHERE segment_id = (%b::uuid[])[wanted.segment + 1] AND number = wanted.number)
-    FROM unnest(%b::int4[], %b::int4[]) AS wanted (segment, number)
+    SELECT (SELECT data FROM {PostingBlock._meta.db_table} WHERE segment_id = wanted.id AND number = wanted.number)
+    FROM unnest(%s::uuid[], %s::int4[]) WITH ORDINALITY AS wanted (id, number, place) ORDER BY place
 """
 
 
 def bm25_scores(snapshot: Snapshot, text: str, pair_weight: float = PAIR_WEIGHT) -> np.ndarray:
     """For every position. The text is stemmed once for each language, and meets each chunk in that chunk's own."""
     weights: dict[int, float] = {}
-    languages: dict[int, set[str]] = {}
-    for language in snapshot.in_language:
+    meant: set[tuple[int, str]] = set()
+    for language in snapshot.languages:
         words = word_terms(text, language)
-        for terms, weight in ((words, 1.0), (pair_terms(words), pair_weight)):
-            for term in terms.tolist():
-                weights[term] = weight
-                languages.setdefault(term, set()).add(language)
+        for terms, weight in ((words.tolist(), 1.0), (pair_terms(words).tolist(), pair_weight)):
+            weights |= dict.fromkeys(terms, weight)
+            meant |= {(term, language) for term in terms}
+    if not weights:
+        return np.zeros(len(snapshot), np.float32)
 
-    scores = np.zeros(len(snapshot), np.float32)
-    for term, positions, counts in _postings(snapshot, list(weights)):
-        holders = np.count_nonzero(counts >= OWN)
-        rarity = math.log(1 + (snapshot.live_count - holders + 0.5) / (holders + 0.5))
-        if len(languages[term]) < len(snapshot.in_language):
-            meant = np.any([snapshot.in_language[language][positions] for language in languages[term]], axis=0)
-            positions, counts = positions[meant], counts[meant]
-        saturation = counts / (counts + OWN * K1 * (1 - B) + OWN * K1 * B * snapshot.relative_lengths[positions])
-        scores[positions] += weights[term] * rarity * saturation
-    return scores
+    sizes, positions, counts = _postings(snapshot, list(weights))
+    if snapshot.live_count < len(snapshot):
+        counts = counts * snapshot.live[positions]
+    holders = np.array([np.count_nonzero(of_term) for of_term in np.split(counts >= OWN, sizes.cumsum()[:-1])])
+    rarities = np.log(1 + (snapshot.live_count - holders + 0.5) / (holders + 0.5))
+    if len(meant) < len(weights) * len(snapshot.languages):
+        applies = np.array([[(term, language) in meant for language in snapshot.languages] for term in weights])
+        counts = counts * applies[np.repeat(np.arange(len(weights)), sizes), snapshot.language_at[positions]]
+    saturations = counts / (counts + OWN * K1 * (1 - B) + OWN * K1 * B * snapshot.relative_lengths[positions])
+    gains = np.repeat(rarities * list(weights.values()), sizes) * saturations
+    return np.bincount(positions, gains, len(snapshot)).astype(np.float32)
 
 
-def _postings(snapshot: Snapshot, terms: list[int]) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """Each term that occurs, with the positions of the live chunks that hold it and its counts in them."""
-    if not terms:
-        return
-    hashes = np.array(terms, np.uint64)
-    numbers = [postings.block_numbers(hashes, segment.block_count).tolist() for segment in snapshot.segments]
-    wanted = sorted({(index, number) for index, of_segment in enumerate(numbers) for number in of_segment})
-    rows = sql.fetch(_BLOCKS, [[segment.id for segment in snapshot.segments], *map(list, zip(*wanted, strict=True))])
-    blocks = {(index, number): block for index, number, block in rows}
-    if None in blocks.values():
+def _postings(snapshot: Snapshot, terms: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """How many postings each term has, and then the positions and counts of them all, one term after another."""
+    segments, hashes = snapshot.segments, np.array(terms, np.uint64)
+    numbers = np.array([postings.block_numbers(hashes, segment.block_count) for segment in segments]).T.ravel()
+    ids = [segment.id.hex for segment in segments] * len(terms)
+    blocks = [block for (block,) in sql.fetch(_BLOCKS, [sql.array(ids), sql.array(numbers.tolist())])]
+    if None in blocks:
         raise Outdated
-    for order, term in enumerate(terms):
-        places, tallies = [], []
-        for index, segment in enumerate(snapshot.segments):
-            if found := postings.find(blocks[index, numbers[index][order]], term):
-                places.append(np.add(found[0], segment.start, dtype=np.intp))
-                tallies.append(found[1])
-        if places:
-            positions, counts = np.concatenate(places), np.concatenate(tallies, dtype=np.float32)
-            if snapshot.live_count < len(snapshot):
-                live = snapshot.live[positions]
-                positions, counts = positions[live], counts[live]
-            yield term, positions, counts
+    found = list(map(postings.find, blocks, hashes.repeat(len(segments)).tolist()))
+    sizes = np.array([len(counts) for _, counts in found])
+    starts = np.repeat([segment.start for segment in segments] * len(terms), sizes)
+    positions = starts + np.frombuffer(b"".join([places for places, _ in found]), "<u2")
+    counts = np.frombuffer(b"".join([counts for _, counts in found]), np.uint8).astype(np.float32)
+    return sizes.reshape(len(terms), -1).sum(axis=1), positions, counts

@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-from rag.models import Project, Section
-from rag.references.lookup import sections_named
+from rag.models import Section
 from rag.search.fusion import Scorer
 from rag.search.hits import Hit, read_hits
-from rag.search.passages import Passage, chunks_of
+from rag.search.passages import Passage
 
 # A longer question that mentions a label is most often answered by a passage that cites it. There the best match keeps
 # its place, and the named section follows.
 LONGEST_LOOKUP = 20  # words
 
 
-def with_named(project: Project, text: str, scorer: Scorer, hits: list[Hit]) -> list[Hit]:
-    sections = sections_named(project, text)
-    spans = [(s, scorer.among_allowed(ids)) for s, ids in zip(sections, chunks_of(sections), strict=True)]
+def with_named(text: str, sections: list[Section], scorer: Scorer, hits: list[Hit]) -> list[Hit]:
+    spans = [(section, scorer.among_allowed(scorer.snapshot.of_section(section))) for section in sections]
     spans = [(section, positions) for section, positions in spans if len(positions)]
     if not spans:
         return hits

@@ -14,7 +14,7 @@ class Cosines:
     def __init__(self, snapshot: Snapshot, space: VectorSpace, vector: np.ndarray) -> None:
         vectors.require_dimensions(space, len(vector))
         self._snapshot, self._space = snapshot, space
-        self._literal = f"[{','.join(f'{value:.5g}' for value in vector.tolist())}]"
+        self._literal = "[" + ("%.5g," * len(vector) % tuple(vector.tolist()))[:-1] + "]"
         self._values = np.zeros(len(snapshot), np.float32)
         self._known = np.zeros(len(snapshot), bool)
 

@@ -1,9 +1,11 @@
 """Postings in arrays, and their packed form.
 
 A block holds all the terms of one range of hashes. Most terms are word pairs that occur once, so a row for each term
-would make a hundred times as many rows to write, and would be no quicker to read.
+would make many times as many rows to write, and would be no quicker to read. A block's bytes are: the number of terms,
+the terms, where each term's postings begin and the last one's end, the postings' places, and their counts.
 """
 
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,6 +14,7 @@ import numpy as np
 
 MOST_PLACES = 2**16
 _POSTINGS_A_BLOCK = 256
+_BOUNDS = struct.Struct("<II")
 
 
 @dataclass(frozen=True)
@@ -75,16 +78,18 @@ def block_numbers(terms: np.ndarray, block_count: int) -> np.ndarray:
     return (((terms >> 32) * np.uint64(block_count)) >> 32).astype(np.int64)
 
 
-def find(block: bytes, term: int) -> tuple[np.ndarray, np.ndarray] | None:
-    """The places and counts of one term."""
-    if term.to_bytes(8, "little") not in block:  # the common case, and far quicker than unpacking
-        return None
-    terms, bounds, places, counts = _arrays(block)
-    index = terms.searchsorted(np.uint64(term))
-    if index == len(terms) or terms[index] != term:
-        return None
-    start, end = bounds[index : index + 2].tolist()
-    return places[start:end], counts[start:end]
+def find(block: bytes, term: int) -> tuple[bytes, bytes]:
+    """The packed places and counts of one term. A query asks this so often that arrays would cost too much."""
+    term_count, wanted = int.from_bytes(block[:8], "little"), term.to_bytes(8, "little")
+    bounds_at, places_at = 8 * term_count + 8, 12 * term_count + 12
+    at = block.find(wanted, 8, bounds_at)
+    while at > 0 and at % 8:  # the bytes lie across two other terms
+        at = block.find(wanted, at + 1, bounds_at)
+    if at < 0:
+        return b"", b""
+    start, end = _BOUNDS.unpack_from(block, bounds_at + (at - 8) // 2)
+    counts_at = places_at + (len(block) - places_at) // 3 * 2
+    return block[places_at + 2 * start : places_at + 2 * end], block[counts_at + start : counts_at + end]
 
 
 def _changes(values: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 """The stages that choose a query's results. An optional stage that fails leaves a warning, and the rest go on."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -11,7 +12,9 @@ from django.db import DatabaseError
 from rag.errors import FableCraftError, describe
 from rag.inference import ModelError
 from rag.inference.embedding import get_embedder
+from rag.inference.names import provider_model
 from rag.models import Project
+from rag.references.lookup import sections_named
 from rag.search import reranking
 from rag.search.facts import with_facts
 from rag.search.filters import allowed_chunks
@@ -26,6 +29,7 @@ from rag.search.reindexing import embed_project
 from rag.search.snapshot import Outdated, Snapshot
 
 logger = logging.getLogger(__name__)
+_embedders = ThreadPoolExecutor(thread_name_prefix="query-embedding")
 
 
 class Retrieval:
@@ -41,14 +45,18 @@ class Retrieval:
         allowed = allowed_chunks(self.project, self.snapshot, query.filters, self.warnings)
         if not allowed.any():
             return self
+        embedding = self._start_embedding()
+        named = sections_named(self.project, text)
+        bm25 = bm25_scores(self.snapshot, text) if query.use_hybrid_search else None
         cosines = None
         with self.optional("Vector search failed, so the results are by keyword alone"):
-            cosines = self._cosines()
-        bm25 = bm25_scores(self.snapshot, text) if query.use_hybrid_search or cosines is None else None
+            cosines = self._cosines(embedding)
+        if bm25 is None and cosines is None:
+            bm25 = bm25_scores(self.snapshot, text)
         scorer = Scorer(self.snapshot, allowed, bm25, cosines)
 
         count = max(query.top_k, reranking.DEPTH) if query.use_re_ranking else query.top_k
-        hits = with_named(self.project, text, scorer, read_hits(scorer, scorer.best(count)))
+        hits = with_named(text, named, scorer, read_hits(scorer, scorer.best(count)))
         if query.use_re_ranking:
             with self.optional("The results were not re-ranked"):
                 hits = reranking.reranked(self.project, text, hits[:count])
@@ -77,11 +85,20 @@ class Retrieval:
             logger.warning("%s: %s", consequence, describe(error), exc_info=not expected)
             self.warnings.append(f"{consequence}: {describe(error) if expected else 'the log has the cause.'}")
 
-    def _cosines(self) -> Cosines:
+    def _start_embedding(self) -> Callable[[], np.ndarray]:
+        """A local model runs on another core meanwhile. A provider's stays here, as it needs the database."""
+        model = self.snapshot.model
+
+        def embed() -> np.ndarray:
+            return get_embedder(model, self.project).embed_query(self.query.query_text)
+
+        return _embedders.submit(embed).result if provider_model(model) is None else embed
+
+    def _cosines(self, embedding: Callable[[], np.ndarray]) -> Cosines:
         space = self.snapshot.space
         if space is None:  # the project's model was set directly, not through `change_embedding_model`
             if not embed_project.active(self.project.pk).exists():
                 embed_project.submit(self.project.pk, self.project)
             raise ModelError(f"the documents are still being embedded with {self.snapshot.model}.")
-        self.vector = get_embedder(space.model, self.project).embed_query(self.query.query_text)
+        self.vector = embedding()
         return Cosines(self.snapshot, space, self.vector)

@@ -11,13 +11,13 @@ from rag.search import sql
 from rag.search.analysis import ENTRY, analyse
 from rag.search.postings import MOST_PLACES, Postings
 
-REVISION = 2  # raise it when terms, entries or blocks change: older segments are then written again
+REVISION = 3  # raise it when terms, entries or blocks change: older segments are then written again
 _MERGE_RATIO = 3  # a segment stands alone only if it is this many times the size of a new one, so there are few
 
 
 @dataclass(frozen=True)
 class Draft:
-    parts: list[tuple[str, str, int]]
+    parts: list[tuple[str, str, int, str]]
     entries: np.ndarray
     postings: Postings
 
@@ -28,7 +28,7 @@ def add(version: Version) -> None:
     analysed = analyse(version)
     for start in range(0, len(analysed.entries), MOST_PLACES):
         entries, postings = analysed.cut(start, start + MOST_PLACES)
-        draft = Draft([(str(version.entity_id), version.language, len(entries))], entries, postings)
+        draft = Draft([(str(version.entity_id), version.language, len(entries), str(version.pk))], entries, postings)
         merged = _small_segments(project, len(draft.entries))
         _write(project, [*map(_read, merged), draft])
         Segment.objects.filter(pk__in=[segment.pk for segment in merged]).delete()

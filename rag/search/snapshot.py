@@ -11,7 +11,7 @@ import numpy as np
 from django.db import transaction
 
 from rag.errors import FableCraftError
-from rag.models import Project, Segment, VectorSpace
+from rag.models import Project, Section, Segment, VectorSpace
 from rag.search import segments, sql
 from rag.search.analysis import ENTRY
 
@@ -34,7 +34,7 @@ class Snapshot:
     def __init__(self, content_version: int, model: str, space: VectorSpace | None, stored: list[Segment]) -> None:
         self.content_version, self.model, self.space = content_version, model, space
         parts = [part for segment in stored for part in segment.parts]
-        sizes = np.array([size for _, _, size in parts], int)
+        sizes = np.array([size for _, _, size, _ in parts], int)
         starts = np.cumsum([0, *(len(segment.entries) // ENTRY.itemsize for segment in stored)]).tolist()
         entries = np.frombuffer(b"".join(segment.entries for segment in stored), ENTRY)
 
@@ -46,10 +46,12 @@ class Snapshot:
         mean_length = entries["length"][self.live].sum() / max(self.live_count, 1)
         self.relative_lengths = (entries["length"] / (mean_length or 1)).astype(np.float32)
 
-        self.entity_ids = [entity_id for entity_id, _, _ in parts]
+        self.entity_ids = [entity_id for entity_id, *_ in parts]
         self.part_at = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
-        part_languages = np.array([language for _, language, _ in parts])
-        self.in_language = {str(name): (part_languages == name)[self.part_at] for name in set(part_languages)}
+        self.languages = sorted({language for _, language, *_ in parts})
+        self.language_at = np.repeat([self.languages.index(part[1]) for part in parts], sizes).astype(np.uint8)
+
+        self._versions = _by_version([part[3] for part in parts], sizes, entries["start"], self.live)
 
         live = np.flatnonzero(self.live)
         self._by_hash = live[np.argsort(self.hashes[live], kind="stable")]
@@ -76,8 +78,28 @@ class Snapshot:
         inside = index < self.live_count
         return self._by_id[index[inside][self._sorted_ids[index[inside]] == wanted[inside]]]
 
+    def overlapping(self, version_id: UUID, start: int, end: int) -> np.ndarray:
+        """The positions of the chunks that hold any of a span of a current version's text, in order."""
+        positions, starts = self._versions.get(version_id) or (np.empty(0, np.intp),) * 2
+        return positions[max(starts.searchsorted(start, "right") - 1, 0) : starts.searchsorted(end)]
+
+    def of_section(self, section: Section) -> np.ndarray:
+        return self.overlapping(section.version_id, section.start, section.subtree_end)
+
     def of_entities(self, entity_ids: set[str]) -> np.ndarray:
         return np.array([entity_id in entity_ids for entity_id in self.entity_ids], bool)[self.part_at]
+
+
+def _by_version(
+    version_ids: list[str], sizes: np.ndarray, starts: np.ndarray, live: np.ndarray
+) -> dict[UUID, tuple[np.ndarray, np.ndarray]]:
+    """The positions of each version's chunks and where in its text they start. A huge version is in several parts."""
+    runs: dict[str, list[np.ndarray]] = {}
+    for version_id, end, size in zip(version_ids, sizes.cumsum(), sizes, strict=True):
+        if live[end - 1]:
+            runs.setdefault(version_id, []).append(np.arange(end - size, end))
+    ordered = {UUID(key): np.concatenate(sorted(of, key=lambda run: starts[run[0]])) for key, of in runs.items()}
+    return {key: (positions, starts[positions].astype(np.int64)) for key, positions in ordered.items()}
 
 
 def take_snapshot(project_id: UUID, *, anew: bool = False) -> Snapshot:

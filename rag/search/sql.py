@@ -12,6 +12,11 @@ def fetch(query: str, parameters: Sequence[Any] = ()) -> list[Any]:
         return cursor.execute(query, parameters, binary=True).fetchall()
 
 
+def array(values: Iterable[int | str]) -> str:
+    """An array of numbers or hexadecimal strings, as a parameter. The driver takes far longer over a list."""
+    return "{" + ",".join(map(str, values)) + "}"
+
+
 def copy_into(table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
     """`columns` gives the type to send each as. "bytea" sends a value that is already in its binary form."""
     statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"

@@ -24,8 +24,10 @@ def chunk_vectors(project: Project, chunks: Iterable[Chunk], model_name: str | N
     space = embed_missing(project, model, dict(zip(hashes, texts, strict=True)))
     if space is None:
         return np.empty((0, get_embedder(model, project).dimensions), np.float32)
-    query = f"SELECT content_hash, halfvec_send(vector) FROM {TABLE} WHERE space_id = %s AND content_hash = ANY(%s)"
-    stored = dict(sql.fetch(query, [space.pk, hashes]))
+    query = (
+        f"SELECT content_hash, halfvec_send(vector) FROM {TABLE} WHERE space_id = %s AND content_hash = ANY(%s::text[])"
+    )
+    stored = dict(sql.fetch(query, [space.pk, sql.array(hashes)]))
     if len(stored) < len(set(hashes)):
         raise ModelError("The document's vectors were removed while they were being read.", permanent=False)
     rows = [np.frombuffer(stored[content_hash], ">f2", offset=4) for content_hash in hashes]
@@ -49,8 +51,8 @@ def embed_missing(
 def missing_hashes(space: VectorSpace | None, hashes: Collection[str]) -> list[str]:
     if space is None:
         return list(hashes)
-    query = f"SELECT content_hash FROM {TABLE} WHERE space_id = %s AND content_hash = ANY(%s)"
-    stored = {content_hash for (content_hash,) in sql.fetch(query, [space.pk, list(hashes)])}
+    query = f"SELECT content_hash FROM {TABLE} WHERE space_id = %s AND content_hash = ANY(%s::text[])"
+    stored = {content_hash for (content_hash,) in sql.fetch(query, [space.pk, sql.array(hashes)])}
     return [content_hash for content_hash in hashes if content_hash not in stored]
 
 

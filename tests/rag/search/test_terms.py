@@ -65,5 +65,6 @@ def test_packed_postings_give_back_every_count(chunk_count, longest):
     assert len(blocks) == postings.block_count
     assert sum(len(Postings.unpack(block).terms) for block in blocks) == len(postings.terms)
     for term, number in zip(vocabulary, block_numbers(vocabulary, len(blocks)), strict=True):
-        found = dict(zip(*find(blocks[number], int(term)) or ([], []), strict=True))
+        places, counts = find(blocks[number], int(term))
+        found = dict(zip(np.frombuffer(places, "<u2"), counts, strict=True))
         assert found == {place: count for place, chunk in enumerate(chunks) if (count := (chunk == term).sum())}
