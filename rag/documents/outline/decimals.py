@@ -69,6 +69,8 @@ def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
     run = _best_run(candidates)
     if lists := _lists(run, candidates):
         run = _best_run([heading for heading in candidates if heading.line not in lists])
+    if run and run[0].number == (0,) and run[0].evidence < CLEAR:
+        del run[0]  # the first row of a log
     if len(run) == 1:
         lone = run[0]
         believable = lone.number[0] <= HIGHEST_LONE_NUMBER if lone.dotted else is_first(lone.number)
@@ -90,7 +92,10 @@ def _lists(run: list[Heading], candidates: list[Heading]) -> set[int]:
     """The lines of whole numbers that only happen to fit, such as the "3." of a list that began inside section 2.9."""
     members = {heading.line for heading in run}
     styled = sum(heading.evidence >= BOLD for heading in run) * 2 > len(run)
-    if not styled and sum(heading.dotted for heading in run) * 2 <= len(run):
+    dotted = [heading for heading in run if heading.dotted]
+    later = (found for found in candidates if dotted and found.dotted and found.line > dotted[-1].line)
+    resumes = any(found.evidence >= PLAIN and follows(dotted[-1].number, found.number) for found in later)
+    if not (styled or resumes or len(dotted) * 2 > len(run)):
         return set()
     chapters = {heading.number[0] for heading in run if heading.dotted}
     lists = set()
