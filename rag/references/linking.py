@@ -136,6 +136,7 @@ def _apply_corrections(reference: Reference) -> None:
         version__current_of=reference.version.entity, section__nearest_label=reference.section.nearest_label
     )
     _resolve_again(reference.project_id, twins, cards)
+    reference.project.content_changed()  # cached responses may have followed it
     reference.refresh_from_db()
 
 

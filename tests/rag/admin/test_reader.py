@@ -5,6 +5,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from rag import entities
 from rag.admin.marking import reader_url
+from rag.models import Project
 from tests.admin_pages import MANUAL, select, url, words
 
 
@@ -49,7 +50,9 @@ def test_corrections_survive_reprocessing(browse, version, run_jobs):
     entity = version.entity
     dead = url("rag_reference_change", version.references.get(text="Section 4"))
     assert "has no section labelled 8" in words(browse.post(dead, {"document": entity.pk, "label": "8"}))
+    cached_under = Project.objects.get().content_version
     browse.post(dead, {"document": entity.pk, "label": "1"})
+    assert Project.objects.get().content_version > cached_under
     browse.post(url("rag_section_change", version.sections.get(label="3")), {"label": "3A", "weight": "guidance"})
     browse.post(url("rag_entity_change", entity), {"action": "reprocess"})
     run_jobs()
