@@ -94,6 +94,9 @@ class FindingList(ScopedList):
     search_fields = ("text", "requirement", "section", "owner")
     ordering = ("-audit__created_at", "number")
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Finding]:
+        return super().get_queryset(request).defer("evidence", "trace", "history")
+
     def finding(self, finding: Finding) -> str:
         return link("compliance_finding_change", finding.pk, f"{finding} {finding.get_kind_display()}", finding.text)
 

@@ -1,9 +1,13 @@
 """Stored evidence and traces, made ready to show."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
+from os.path import commonprefix
 from typing import Any
 
 from compliance.models import Audit
+from compliance.verdicts import HopStatus
 from rag.admin.marking import in_section, reader_url
 from rag.models import Version
 
@@ -20,12 +24,21 @@ def highlighted(audit: Audit, passages: Iterable[dict[str, Any]]) -> list[dict[s
 
 
 def trace_tree(hops: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each hop under the one that first reached its source."""
+    """Each hop under the one, a level up, that reached its source.
+
+    A source may be only a part of what was reached, as 4.2(b) is of 4.2. It then goes under the closest name.
+    """
     roots: list[dict[str, Any]] = []
-    reached: dict[str, dict[str, Any]] = {}
+    levels: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
     for hop in hops:
-        node = hop | {"children": []}
-        parent = reached.get(hop["source"])
+        above = levels[hop["depth"] - 1] if hop["source"] else []
+        parent = max(above, key=partial(_likeness, hop["source"]), default=None)
+        node = hop | {"children": [], "shows_source": not parent or parent["target"] != hop["source"]}
         (parent["children"] if parent else roots).append(node)
-        reached.setdefault(hop["target"], node)
+        if hop["status"] in (HopStatus.FOLLOWED, HopStatus.GUESSED):
+            levels[hop["depth"]].append(node)
     return roots
+
+
+def _likeness(source: str, node: dict[str, Any]) -> tuple[int, int]:
+    return len(commonprefix([source, node["target"]])), -len(node["target"])

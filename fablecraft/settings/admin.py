@@ -68,6 +68,7 @@ UNFOLD = {
     },
 }
 
+FORMAT_MODULE_PATH = "fablecraft.admin.formats"
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 RQ_SHOW_ADMIN_LINK = False  # django-rq would show its pages to all staff; fablecraft.admin.queues mounts them instead

@@ -99,7 +99,7 @@ class ReferenceList(ScopedList):
     empty = "The citations in your documents appear here, with whether each leads anywhere."
     tabs_by = "status"
     narrowed_by = ("version__entity",)
-    list_display = ("citation", "found_in", "state", "leads_to")
+    list_display = ("wording", "found_in", "state", "leads_to")
     list_filter = (ProjectFilter, "status", "corrected")
     list_select_related = ("version__entity", "section")
     search_fields = ("text",)
@@ -108,7 +108,8 @@ class ReferenceList(ScopedList):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Reference]:
         return super().get_queryset(request).filter(version__current_of__isnull=False)
 
-    def citation(self, reference: Reference) -> str:
+    @admin.display(description="Citation")
+    def wording(self, reference: Reference) -> str:
         return link("rag_reference_change", reference.pk, Truncator(reference.text).chars(80))
 
     def found_in(self, reference: Reference) -> str:
@@ -119,4 +120,5 @@ class ReferenceList(ScopedList):
         return badge(reference.status)
 
     def leads_to(self, reference: Reference) -> str:
-        return excerpt(", ".join(target["label"] or "a whole document" for target in reference.targets), 80)
+        found = [target["label"] or "a whole document" for target in reference.targets]
+        return excerpt(", ".join([*(f"no {label}" for label in reference.missing), *found]), 80)

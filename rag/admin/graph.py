@@ -46,7 +46,8 @@ def _chosen_node(request: HttpRequest, project: Project) -> str:
 
 
 def _picture(project: Project, found: dict[str, Any]) -> dict[str, Any]:
-    centre, *others = found["nodes"]
+    names = {str(pk): name for pk, name in project.entities.values_list("pk", "name")}
+    centre, *others = [_captioned(node, names.get(node["entity_id"], "")) for node in found["nodes"]]
     incoming = {edge["source"]: edge for edge in found["edges"] if edge["target"] == centre["id"]}
     outgoing = {edge["target"]: edge for edge in found["edges"] if edge["source"] == centre["id"]}
     left = [node for node in others if node["id"] in incoming]
@@ -69,6 +70,12 @@ def _picture(project: Project, found: dict[str, Any]) -> dict[str, Any]:
         "facts": [edge for edge in found["edges"] if edge["extracted"] and edge["text"]],
         "truncated": found["truncated"],
     }
+
+
+def _captioned(node: dict[str, Any], document: str) -> dict[str, Any]:
+    """A box is narrow, so the document's name moves from the start of the node's to the line below."""
+    caption = node["name"].removeprefix(f"{document}, ")
+    return node | {"caption": caption, "note": document if caption != node["name"] else node["kind"].capitalize()}
 
 
 def _line(source: Box, target: Box) -> str:

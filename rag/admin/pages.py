@@ -6,7 +6,7 @@ from functools import reduce, wraps
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
@@ -21,7 +21,20 @@ View = Callable[..., Any]
 
 def page(view: View) -> View:
     """A page for any member of staff. It must itself keep to `projects_for` the user."""
-    return admin.site.admin_view(view)
+
+    @wraps(view)
+    def explained(request: HttpRequest, **arguments: Any) -> Any:
+        try:
+            return view(request, **arguments)
+        except Http404 as error:
+            response = show(request, "refusal", "Not found", icon="search_off", reason=error)
+            response.status_code = 404
+        except PermissionDenied as error:
+            response = show(request, "refusal", "Not allowed", icon="lock", reason=error)
+            response.status_code = 403
+        return response
+
+    return admin.site.admin_view(explained)
 
 
 def page_about(
@@ -76,7 +89,7 @@ def find(rows: QuerySet[Any], pk: Any) -> Any:
     try:
         return rows.get(pk=pk)
     except (rows.model.DoesNotExist, ValidationError, ValueError, TypeError):
-        raise Http404(f"No such {rows.model._meta.verbose_name}.") from None
+        raise Http404(f"There is no such {rows.model._meta.verbose_name} in your projects.") from None
 
 
 def number(request: HttpRequest, name: str) -> int | None:

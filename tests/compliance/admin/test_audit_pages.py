@@ -96,9 +96,10 @@ def test_a_draft_gives_every_report_but_cannot_be_signed(browse, audit):
     assert not Exclusion.objects.exists() and not Audit.objects.exists()
 
 
-def test_a_trace_with_a_cycle_is_still_a_tree():
+def test_a_trace_is_a_tree_despite_cycles_and_sources_that_are_parts():
     def shape(nodes):
         return [(node["target"], shape(node["children"])) for node in nodes]
 
-    hops = [{"source": source, "target": target} for source, target in ("-A", "AB", "BA", "AC", "-D")]
-    assert shape(trace_tree(hops)) == [("A", [("B", [("A", [])]), ("C", [])]), ("D", [])]
+    steps = [(0, "", "1"), (0, "", "1.5"), (1, "1", "2"), (1, "1.5(a)", "3"), (2, "2", "1")]
+    hops = [{"depth": depth, "source": source, "target": to, "status": "followed"} for depth, source, to in steps]
+    assert shape(trace_tree(hops)) == [("1", [("2", [("1", [])])]), ("1.5", [("3", [])])]

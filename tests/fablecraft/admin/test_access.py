@@ -12,7 +12,7 @@ from compliance.exclusions import exclude
 from compliance.findings import update_finding
 from fablecraft.admin.urls import urlpatterns
 from rag.models import ApiKey, Entity, Role, TokenUsage
-from tests.admin_pages import start_draft, url, words
+from tests.admin_pages import select, start_draft, url, words
 
 V, E, R, O = Role  # noqa: E741
 # name: the row that it is about, the role that reads it, and the role that posts to it
@@ -137,7 +137,9 @@ def test_lists_and_home_show_an_outsider_nothing_of_the_project(addresses, proje
     Entity.objects.filter(project=project).update(error="Tower trouble")
     insider, outsider = logged_in(alice), logged_in(bob)
     for name in [*LISTS, "index"]:
-        assert any(secret in words(insider.get(url(name))) for secret in SECRETS), name
+        page = insider.get(url(name))
+        assert any(secret in words(page) for secret in SECRETS), name
+        assert insider.get(select(page, "//a[@class='fc-link']/@href")[0]).status_code == 200
     complete = url("autocomplete") + "?app_label=rag&model_name=version&field_name=entity"
     assert "rules" in insider.get(complete).text
     for address in [
