@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -70,18 +71,30 @@ class _Characters:
             start, end = line.start(), line.start() + len(line[0].rstrip())
             size = self._size(start)
             self.turn = round(math.degrees(math.atan2(self.matrix.b, self.matrix.a)) / 5) * 5 % 360
-            first = previous = self._origin(start)
-            previous_index = start
-            for word in () if self._is_dense(start, end, first, size) else WORD_START.finditer(self.text, start, end):
-                index = word.start()
-                origin = self._origin(index)
-                advance = origin[0] - previous[0]
-                wide = advance > size * (WIDE_GAP + USUAL_ADVANCE * (index - previous_index - 1))
-                if advance < -size or (wide and origin[0] - self._right(start, index) > size * WIDE_GAP):
-                    yield from self._fragment(start, index, first, size)
-                    start, first, size = index, origin, self._size(index)
-                previous, previous_index = origin, index
-            yield from self._fragment(start, end, first, size)
+            origin = self._origin(start)
+            for cut in () if self._is_dense(start, end, origin, size) else self._cuts(start, end, origin[0], size):
+                yield from self._fragment(start, cut, origin, size)
+                start, origin, size = cut, self._origin(cut), self._size(cut)
+            yield from self._fragment(start, end, origin, size)
+
+    def _cuts(self, start: int, end: int, left: float, size: float) -> list[int]:
+        """Where a word starts after a wide gap, unless all the line's gaps were only stretched to justify it."""
+        words = [start, *(word.start() for word in WORD_START.finditer(self.text, start, end))]
+        lefts = [left, *(self._origin(index)[0] for index in words[1:])]
+        cuts = []
+        for (before, index), (before_left, word_left) in zip(pairwise(words), pairwise(lefts), strict=True):
+            advance = word_left - before_left
+            wide = advance > size * (WIDE_GAP + USUAL_ADVANCE * (index - before - 1))
+            if advance < -size or (wide and word_left - self._right(start, index) > size * WIDE_GAP):
+                cuts.append(index)
+        if cuts and sum(self.text[index].islower() for index in words) * 2 >= len(words):
+            gaps = [
+                word_left - self._right(start, index) for index, word_left in zip(words[1:], lefts[1:], strict=True)
+            ]
+            even = max(gaps) < 1.3 * min(gaps)
+            if even and (len(gaps) > 1 or not pdfium.FPDFText_IsGenerated(self.handle, cuts[0] - 1)):
+                return []
+        return cuts
 
     def _fragment(self, start: int, end: int, origin: tuple[float, float], size: float) -> Iterator[Fragment]:
         raw = self.text[start:end].rstrip()

@@ -132,7 +132,7 @@ class _Reader:
                 paragraph.pieces.append(element.text or "")
                 paragraph.plain = paragraph.plain or (not bold and any(map(str.isalpha, element.text or "")))
             elif tag == W + "r":
-                properties = element.find(W + "rPr")
+                properties = next(element.iterchildren(W + "rPr"), None)
                 if properties is None:
                     self._runs(element, paragraph, bold, depth + 1)
                 elif not switch(properties, "vanish"):

@@ -21,7 +21,7 @@ class Style:
 
 
 def value(element: Element | None, child: str) -> str | None:
-    found = None if element is None else element.find(W + child)
+    found = None if element is None else next(element.iterchildren(W + child), None)  # much faster than find
     return None if found is None else found.get(W + "val", "")
 
 

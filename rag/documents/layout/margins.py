@@ -7,8 +7,7 @@ from rag.documents.layout.fragments import Fragment, Page
 from rag.documents.layout.furniture import PAGE_NUMBER, Repeats, shape
 from rag.documents.outline.markers import parse_marker
 
-MARGIN = 0.14  # of the page's height
-FOOT_MARGIN = 0.2  # a page number may stand this far up
+MARGIN = 0.22  # of the page's height: small books are often printed in the middle of a large sheet
 MOST_ROWS = 5
 
 
@@ -56,7 +55,7 @@ def _edge_rows(page: Page, from_top: bool) -> list[list[Fragment]]:
     if from_top:
         near = [fragment for fragment in upright if fragment.baseline < page.height * MARGIN]
     else:
-        near = [fragment for fragment in upright if fragment.baseline > page.height * (1 - FOOT_MARGIN)]
+        near = [fragment for fragment in upright if fragment.baseline > page.height * (1 - MARGIN)]
     rows: list[list[Fragment]] = []
     for fragment in sorted(near, key=lambda fragment: fragment.baseline, reverse=not from_top):
         if not rows or abs(fragment.baseline - rows[-1][0].baseline) > 2:

@@ -36,6 +36,10 @@ def join_rows(fragments: list[Fragment]) -> list[Fragment]:
             lowest = fragment.baseline
         else:
             rows.append(fragment)
+    for before, row, after in zip([None, *rows], rows, rows[1:], strict=False):
+        alone = row.role is Role.TABLE and after.role is Role.BODY and not (before and before.role is Role.TABLE)
+        if alone and after.text[0].islower() and after.left <= row.left + 1:  # a loosely justified line of prose
+            row.text, row.role = row.text.replace(CELL_SEPARATOR, " "), Role.BODY
     return rows
 
 

@@ -10,6 +10,7 @@ WIDEST_WRAPPED_LINE = 140
 BULLET = re.compile(r"[•◦▪■□●○·‣*−–—-]\s|[•◦▪■●‣]|o [A-Z]|(?:Note|NOTE|Huom)\b.{0,3}[:!]|[\[▼]")
 CLOSED = re.compile(r"[.:;!?…][\"'”’)\]]{0,2}$|\]$")
 UNFINISHED = re.compile(r" (?:the|of|with|by|under|see|points?|paragraphs?|section)$")
+LETTERED = re.compile(r"[a-z]{1,3}[.)]\s")
 LAST_WORD = re.compile(r"[^\W\d_]*$")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # "pre- and post-flight" keeps both its hyphen and its space.
@@ -40,6 +41,8 @@ def _continues(before: Line, line: Line, width: int) -> bool:
     if before.role is not line.role or line.role in (Role.TABLE, Role.CONTENTS) or BULLET.match(line.text):
         return False
     if (before.level != line.level and not line.text[0].islower()) or "\t" in line.text[12:]:
+        return False
+    if LETTERED.match(line.text) and not before.full:
         return False
     if ends_sentence(before.text):
         if line.text[0].islower():

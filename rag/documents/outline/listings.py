@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rag.documents.lines import Join, Line, Role
-from rag.documents.outline.markers import CONTAINERS, Family, Marker
+from rag.documents.outline.markers import CONTAINERS, Family, Marker, parse_marker
 
 CONTENTS_TITLE = re.compile(
     r"(?:table of contents?|(?:list of )?contents|index|arrangement of \w{1,12}|sisällys(?:luettelo)?|sisältö"
@@ -108,12 +108,18 @@ def _dense_runs(lines: list[Line], labels: dict[int, str], last_use: dict[str, i
     run: list[int] = []
     for index in labels:
         starts_over = len(run) >= SHORTEST_LISTING and any(labels[index] == labels[early] for early in run[:3])
-        if run and (starts_over or index - run[-1] > ENTRY_LINES or any(map(_is_prose, lines[run[-1] : index]))):
+        if run and (starts_over or not _are_close(lines, run[-1], index, last_use[labels[run[-1]]])):
             # The last one has text under it, so it is a real heading unless that comes later.
             yield run if starts_over or last_use[labels[run[-1]]] > run[-1] else run[:-1]
             run = []
         run.append(index)
     yield run
+
+
+def _are_close(lines: list[Line], first: int, second: int, last_use: int) -> bool:
+    """The titles of "§" headings end in a full stop, and so do the entries that list them."""
+    lists_a_title = last_use > first and lines[last_use].text[0] == "§"
+    return second - first <= ENTRY_LINES and (lists_a_title or not any(map(_is_prose, lines[first:second])))
 
 
 def _is_prose(line: Line) -> bool:
@@ -128,14 +134,19 @@ def _mark_titled_contents(lines: list[Line], labels: dict[int, str], last_use: d
     for index in range(title + 1, len(lines)):
         line = lines[index]
         entry = without_page_number(line.text)
-        key = labels.get(index) or entry.lstrip("• ").lower()
-        paged = entry != line.text and (index not in labels or " " in entry)
+        marker = parse_marker(line.text)
+        label = marker.label if marker and marker.family is not Family.ITEM else None
+        key = label or entry.lstrip("• ").lower()
+        paged = entry != line.text and (label is None or " " in entry)
         if len(line.text) > LONGEST_ENTRY or CONTENTS_TITLE.match(line.text) or line.role is Role.CONTENTS:
             break
+        if label is None and not paged and last == index - 1 > title and line.text[0].islower():
+            last = index  # the rest of a wrapped entry
+            continue
         if index - last >= ENTRY_LINES or (not paged and (key in seen or (line.level and not line.size))):
             break
         seen.add(key)
-        if paged or index in labels or line.role is Role.TABLE or line.text[0] == "•":
+        if paged or label or line.role is Role.TABLE or line.text[0] == "•":
             last = index
     else:
         return

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rag.documents.lines import Join, Line, Role
-from rag.documents.outline.markers import Family, parse_marker
+from rag.documents.outline.markers import Family, Marker, parse_marker
 from rag.documents.outline.titles import is_wrapped_citation
 
 MOST_MARKERS_A_LINE = 6
+RUN_IN_LINES = 3
 LONGEST_QUOTATION = 120  # lines
-FIRST_ITEM = r"(?=\((?:1|a|i|A)\)[ \t(])"
+FIRST_ITEM = r"(?=\((?:1|a|i|A)\)(?:[ \t(]|$))"
 # "(a) (1) The...", or after a run-in title as in the US Code of Federal Regulations: "(a) Standard. (1) The..."
 INLINE_ITEM = re.compile(
     rf"(?:[A-Z][^.—]{{2,140}}(?:\. |\.?(?:—|--) ?)|[A-Z][^.:]{{2,60}}: (?=\(\w\) [A-Z]))?{FIRST_ITEM}"
@@ -29,7 +30,7 @@ def prepare(lines: list[Line]) -> list[Line]:
             result.append(line)
             continue
         marker = parse_marker(line.text)
-        if marker and marker.family is Family.PATH:
+        if marker and marker.family is Family.PATH and ("\t" in line.text[: marker.end] or _opens(line, marker)):
             stem = re.split(r"\.?\(|\.[A-Z]", marker.label)[0]
             # "3.3.31.(1)" with no line for 3.3.31 before it is the start of both.
             if stem != number and marker.label.startswith((stem + "(1)", stem + "(a)")):
@@ -39,15 +40,19 @@ def prepare(lines: list[Line]) -> list[Line]:
             number = stem
         elif marker and marker.family is Family.DECIMAL and len(marker.number) > 1:
             number = marker.label
-        result += _inline_items(line, result[-1] if result else None)
+        result += _inline_items(line, result[-RUN_IN_LINES:])
     return result
 
 
-def _inline_items(line: Line, before: Line | None) -> Iterator[Line]:
-    if line.join is Join.WRAP and before and before.text[0] == "(" and "." not in before.text:  # noqa: SIM102
-        if title_end := WRAPPED_RUN_IN.match(line.text):
-            first, line = _split(line, title_end.end())
-            yield first
+def _opens(line: Line, marker: Marker) -> bool:
+    return line.join is not Join.WRAP and not line.text[marker.end :][:1].islower()
+
+
+def _inline_items(line: Line, above: list[Line]) -> Iterator[Line]:
+    before = above[-1] if above else None
+    if line.join is Join.WRAP and _is_in_run_in_title(above) and (title_end := WRAPPED_RUN_IN.match(line.text)):
+        first, line = _split(line, title_end.end())
+        yield first
     for _ in range(MOST_MARKERS_A_LINE):
         marker = parse_marker(line.text)
         if not marker or marker.family not in (Family.ITEM, Family.DECIMAL) or marker.end == len(line.text):
@@ -62,6 +67,16 @@ def _inline_items(line: Line, before: Line | None) -> Iterator[Line]:
         first, line = _split(line, inline.end())
         yield first
     yield line
+
+
+def _is_in_run_in_title(above: list[Line]) -> bool:
+    """Whether an item began in these lines, and its first sentence has not ended."""
+    for line in reversed(above):
+        if "." in line.text:
+            return False
+        if line.text[0] == "(":
+            return True
+    return False
 
 
 def _split(line: Line, column: int) -> tuple[Line, Line]:

@@ -1,9 +1,14 @@
+import io
+import random
 import shutil
 import subprocess
 import sys
 
 import pytest
+from reportlab.lib.enums import TA_JUSTIFY
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from rag.errors import TooLarge, UnreadableDocument
 from tests.rag.documents.checks import body, labels, page_of, titles
@@ -113,3 +118,40 @@ def test_r5_a_thousand_pages_lose_nothing_and_take_little_memory(tmp_path):
     sections, rules, megabytes = map(int, subprocess.check_output([sys.executable, "-c", script, path]).split())
     assert (sections, rules) == (1000, 1000)
     assert megabytes < 200
+
+
+def test_rules_set_in_narrow_justified_columns(read):
+    generator = random.Random(0)
+    words = (
+        "the",
+        "operator",
+        "must",
+        "implement",
+        "requirements",
+        "of",
+        "§ 900.4(a)",
+        "paragraph (b) of this section",
+    )
+    prose = ParagraphStyle(
+        "prose", fontName="Times-Roman", fontSize=8, leading=9, firstLineIndent=8, alignment=TA_JUSTIFY
+    )
+    heading = ParagraphStyle("heading", fontName="Times-Bold", fontSize=8, leading=9, spaceBefore=8)
+    story, expected = [], []
+    for number in range(2, 42, 2):
+        story.append(Paragraph(f"§ 900.{number} Safeguards for the crew and the passengers of a cable ferry.", heading))
+        expected += [
+            f"900.{number}{item}" for item in ("", "(a)", "(a)(1)", "(a)(1)(i)", "(a)(1)(ii)", "(a)(2)", "(b)")
+        ]
+        for start in ("(a) <i>Standard: Documented inspection requirements.</i> (1)", "(i)", "(ii)", "(2)", "(b)"):
+            story.append(Paragraph(f"{start} Then {' '.join(generator.choices(words, k=25))} now.", prose))
+
+    def header(canvas, template):
+        canvas.drawString(132, 660, f"§ 900.{template.page * 6}")
+        canvas.drawString(380, 660, "Title 99, Subtitle A")
+
+    frames = [Frame(126, 130, 180, 520), Frame(306, 130, 180, 520)]
+    BaseDocTemplate(saved := io.BytesIO(), pageTemplates=[PageTemplate(frames=frames, onPage=header)]).build(story)
+    document = read(saved.getvalue(), "rules.pdf")
+    assert labels(document) == expected
+    assert "|" not in document.text
+    assert "Subtitle" not in document.text
