@@ -21,6 +21,7 @@ _COLUMNS = {
     "gold": ("gold",),
 }
 _HEADER_WITHIN = 10  # rows, as a title may stand above it
+_FENCE = re.compile(r"\A```\w*|```\n*\Z")  # around what was copied from a chat
 _NO_HEADER = 'No header was found. It must name the columns "question", and "entity" or "section" or both.'
 
 Record = tuple[str, dict[str, Any]]  # where in the file it is, and its fields
@@ -73,8 +74,8 @@ def _records(path: Path) -> Iterator[Record]:
     data = path.read_bytes()
     if data.startswith(b"PK\x03\x04"):
         return _from_table(workbook_rows(path))
-    text = clean_text(decode(data))
-    if re.match(r"\s*(\{|\[\s*[{\]])", text):
+    text = _FENCE.sub("", clean_text(decode(data)))
+    if path.suffix.lower() in (".json", ".jsonl") or re.match(r"\s*(\{|\[\s*[{\]])", text):
         return _from_json(text)
     return _from_table([_delimited(text, separator) for separator in ",;\t|"])
 

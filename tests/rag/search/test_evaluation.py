@@ -23,8 +23,8 @@ EXPECTED = [Question("Who, if anyone?", [("rules", "4.10"), ("manual", "")]), Qu
         ),
         ("Question\tEntity\tSection\nWho, if anyone?\trules\t4.10\nWho, if anyone?\tmanual\nMikä työ?\t\t2", "utf-16"),
         (
-            '{"question": "Who, if anyone?", "gold": [["rules", 4.10], ["manual", null]]}\n\n'
-            '{"Question": "Mikä työ?", "section": 2}',
+            '```json\n{"question": "Who, if anyone?", "gold": [["rules", 4.10], ["manual", null]]}\n\n'
+            '{"Question": "Mikä työ?", "section": 2}\n```\n',
             "utf-8",
         ),
     ],
