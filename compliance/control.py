@@ -27,7 +27,7 @@ def control_defects(inputs: AuditInputs) -> list[Defect]:
     manual_ids = {str(version.entity_id) for version in inputs.manuals}
     defects: list[Defect] = []
     for manual in map(Source.of, inputs.manuals):
-        references = Reference.objects.filter(version=manual.version_id, status=Reference.Status.DANGLING)
+        references = Reference.objects.filter(version_id=manual.version_id, status=Reference.Status.DANGLING)
         references = references.exclude(section__kind__in=[SectionKind.CONTENTS, SectionKind.HISTORY])
         dead: dict[tuple[str, str], list[tuple[str, Reference]]] = defaultdict(list)
         for reference in references:

@@ -1,5 +1,7 @@
 """An audit's jobs: one to begin it, then one for each share of its steps."""
 
+import logging
+
 from django.db import transaction
 from django.db.models.functions import Now
 
@@ -7,6 +9,8 @@ from compliance.models import Audit
 from compliance.runner import ComplianceRunner
 from rag.models import Job
 from rag.work import task
+
+logger = logging.getLogger(__name__)
 
 
 def _begin_failed(subject: str, message: str) -> None:
@@ -54,5 +58,10 @@ def _runner(audit_id: str) -> ComplianceRunner | None:
 
 
 def _fail(audit: Audit, message: str) -> None:
-    ComplianceRunner(audit).end(Audit.Status.FAILED, message)
+    """The audit must end even if drawing its conclusions is what failed."""
+    try:
+        ComplianceRunner(audit).end(Audit.Status.FAILED, message)
+    except Exception:
+        logger.exception("No conclusions could be drawn for audit %s", audit.pk)
+        Audit.objects.filter(pk=audit.pk).update(status=Audit.Status.FAILED, error=message, finished_at=Now())
     cancel_jobs(audit)

@@ -13,7 +13,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from compliance.assessing import Assessor
+from compliance.assessing import Assessor, estimate
 from compliance.conclusions import draw_conclusions
 from compliance.control import control_defects
 from compliance.impact.carrying import Inheritance
@@ -55,6 +55,7 @@ class ComplianceRunner:
             if not audit.planned_at:
                 if inheritance:
                     inheritance.save()
+                    audit.estimated_calls, audit.estimated_tokens = estimate(assessor.inputs, inheritance.reopened())
                 audit.control_defects, audit.planned_at = [asdict(defect) for defect in defects or ()], timezone.now()
             audit.judge_name, audit.started_at = assessor.judge_name, audit.started_at or timezone.now()
             audit.save()
@@ -124,7 +125,8 @@ class ComplianceRunner:
     def _save(self, step: Assessment | ChunkCheck, fields: dict[str, Any]) -> bool:
         if not self._lock_if_active():
             return False
-        row: QuerySet[Any] = type(step).objects.filter(pk=step.pk, state__in=Step.UNFINISHED)
+        steps: QuerySet[Any] = type(step).objects.all()
+        row = steps.filter(pk=step.pk, state__in=Step.UNFINISHED)
         if "proposed_result" in fields:
             row.filter(review=None).update(result=fields["proposed_result"])
         row.update(**fields, finished_at=timezone.now())

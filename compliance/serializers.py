@@ -193,7 +193,7 @@ class AuditSerializer(AuditSummarySerializer):
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         parts = {name: value for name, value in vars(instance).items() if name != "audit"}
-        return super().to_representation(vars(instance.audit) | parts)  # type: ignore[arg-type]
+        return super().to_representation(vars(instance.audit) | parts)
 
 
 class SectionChangeSerializer(serializers.Serializer[Any]):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from compliance.assessing import Assessor
 from compliance.impact.reopening import Amendment
 from compliance.models import Assessment, Audit, Review, Step
+from compliance.verdicts import Requirement
 
 VERDICT = ("proposed_result", "rationale", "missing_elements", "trace", "depends_on", "result")
 DECISION = ("decision", "result", "comment", "reviewer", "created_at")
@@ -27,6 +28,9 @@ class Inheritance:
             row.previous = earlier
             if row.state != Step.State.EXCLUDED:
                 row.reopened_because = self.amendment.why_reopened(requirement, earlier)
+
+    def reopened(self) -> list[Requirement]:
+        return [row.requirement() for row in self.rows if row.reopened_because]
 
     def save(self) -> None:
         for row in self.rows:

@@ -83,7 +83,7 @@ class Amendment:
         return None
 
     def _reasons(self, requirement: Requirement, row: Assessment) -> Iterator[str]:
-        for passage in row.passages:
+        for passage in row.grounds or row.passages:
             if change := self._touched(passage["entity_id"], passage["section"], passage["title"]):
                 yield f"{change}, and the row quotes it."
             elif not self.relocated(passage):

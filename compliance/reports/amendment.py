@@ -23,6 +23,8 @@ def changes_part(record: Record) -> list[Part]:
         f"Of {earlier} earlier findings, {len(comparison.closed)} closed and {len(comparison.repeated)} repeated. "
         f"New findings: {len(comparison.new)}."
     )
+    if counts["carried"] and audit.previous.judge_name != audit.judge_name:
+        summary += f" That audit's judge was: {audit.previous.judge_name}."
     return [Part("Changes since the last audit", [summary, *([Table(COLUMNS, rows)] if rows else [])], "Changes")]
 
 

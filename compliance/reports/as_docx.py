@@ -15,7 +15,7 @@ from compliance.reports.contents import build_report
 from compliance.reports.model import ACCENT, FLAG_FILLS, MUTED, RULE, SHADE, Cell, Line, Report, Style, Table, plain
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = Mm(297), Mm(210), Mm(15)
-CELL_STYLES = {
+CELL_STYLES: dict[str, dict[str, Any]] = {
     Style.NORMAL: {},
     Style.STRONG: {"bold": True},
     Style.QUOTE: {"italic": True},

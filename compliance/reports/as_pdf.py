@@ -91,7 +91,12 @@ class CountingCanvas(Canvas):
 class Document(BaseDocTemplate):
     def __init__(self, output: io.BytesIO, report: Report) -> None:
         frame = Frame(MARGIN, MARGIN, WIDTH, PAGE_HEIGHT - 2 * MARGIN, 0, 0, 0, 0)
-        about = {"title": plain(report.title), "author": "FableCraft", "subject": report.reference, "lang": "en"}
+        about: dict[str, Any] = {
+            "title": plain(report.title),
+            "author": "FableCraft",
+            "subject": report.reference,
+            "lang": "en",
+        }
         super().__init__(output, pagesize=landscape(A4), pageTemplates=[PageTemplate(frames=[frame])], **about)
         self.footer = f"{report.reference} · {report.standing}"
 

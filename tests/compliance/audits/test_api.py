@@ -1,4 +1,6 @@
+import json
 import uuid
+from itertools import product
 
 from compliance.models import Audit, Exclusion, Review
 from rag.models import Role
@@ -90,3 +92,28 @@ def test_bad_input_is_refused_with_its_cause(api, project, audit, rules, start):
         response = getattr(api, method)(path, body)
         assert response.status_code == status and cause in response.json()["detail"], (path, body, response.json())
     assert not Review.objects.exists()
+
+
+def test_no_value_in_any_field_is_a_server_error(api, project, audit, rules):
+    url, row = f"/api/v1/audits/{audit.pk}", {"assessment_id": str(audit.assessments.first().pk)}
+    start = {"project_id": str(project.pk), "manuals": ["Manual"], "regulations": ["Rules"], "scope": ["none"]}
+    requests = [
+        ("post", "/api/v1/audits", start | {"name": "A", "draft": True, "context_tokens": 9}),
+        ("post", f"{url}/review", row | {"decision": "override", "result": "partial", "comment": "Why"}),
+        ("post", f"{url}/evidence", row | {"quote": "Soap", "entity": "Manual", "section": "3"}),
+        ("patch", f"/api/v1/findings/{audit.findings.last().pk}", {"owner": "A", "due_date": None, "level": ""}),
+        ("post", "/api/v1/exclusions", {"entity_id": str(rules.pk), "label": "2", "reason": "None"}),
+        ("post", f"{url}/sign-off", {"comment": "Done", "allow_undecided": False}),
+    ]
+    for method, path, body in requests:
+        for name, value in product(body, [None, "", "\x00", "(" * 300, 1e308, [[]], ["."], {"a": 1}]):
+            response = getattr(api, method)(path, json.dumps(body | {name: value}), content_type="application/json")
+            assert response.status_code < 500, (path, name, value)
+    for path, query in product(
+        ["/api/v1/audits", "/api/v1/findings", f"{url}/requirements", f"{url}/report", "/api/v1/exclusions"],
+        ["owner=%00", "page=0", "page_size=-1", "status=%ff", "overdue=2", "format=%00", "project_id=%00"],
+    ):
+        assert api.get(f"{path}?{query}").status_code < 500, (path, query)
+    comment = json.dumps(row | {"decision": "not_applicable", "comment": "a\ud800b"})
+    assert api.post(f"{url}/review", comment, content_type="application/json").status_code in (200, 422)
+    assert api.delete(f"/api/v1/exclusions/{'9' * 40}").status_code == 404
