@@ -5,6 +5,7 @@ from collections import Counter
 
 DEFAULT_LANGUAGE = "en"
 SAMPLES, SAMPLE_CHARACTERS = 5, 1500
+CLEAR_LEAD = 20  # over English, in log probability: a few English nouns often score a little higher as French
 WORD = re.compile(r"[^\W\d_]+")
 ENGLISH_ONLY_WORDS = frozenset(
     ("the", "and", "shall", "must", "that", "with", "this", "which", "are", "should", "from", "what", "how", "any")
@@ -22,11 +23,12 @@ def detect_language(text: str) -> str:
 
 
 def _language_of(words: list[str]) -> str:
-    sample = " ".join(words)
-    # Plain English is settled without the classifier, which is slow to load and unsure of a few words.
-    if sum(word in ENGLISH_ONLY_WORDS for word in words) * 16 >= len(words) or (sample.isascii() and len(words) < 4):
+    # Plain English is settled without the classifier, which is slow to load.
+    if len(words) < 2 or sum(word in ENGLISH_ONLY_WORDS for word in words) * 16 >= len(words):
         return DEFAULT_LANGUAGE
     import py3langid
 
-    language = str(py3langid.classify(sample)[0])
-    return language if len(language) == 2 else DEFAULT_LANGUAGE
+    ranking = py3langid.rank(" ".join(words))
+    language, score = ranking[0]
+    is_clear = len(language) == 2 and score - dict(ranking)[DEFAULT_LANGUAGE] >= CLEAR_LEAD
+    return str(language) if is_clear else DEFAULT_LANGUAGE

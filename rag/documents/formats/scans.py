@@ -35,7 +35,7 @@ def recognise(page: pypdfium2.PdfPage, number: int) -> Page | None:
     image = b"P5 %d %d 255\n" % (bitmap.width, bitmap.height) + b"".join(rows)
     options = ("-l", _languages(), "--dpi", str(max(70, round(scale * 72))), "-c", "tessedit_create_tsv=1")
     table = [row.split("\t") for row in _tesseract("stdin", "stdout", *options, image=image).split("\n")[1:]]
-    words = [row for row in table if len(row) == COLUMNS and row[11].strip()]
+    words = [row for row in table if len(row) == COLUMNS and row[11].strip(" |")]  # a lone bar is a rule or a gap
     if not words or statistics.mean(float(word[10]) for word in words) < LEAST_CONFIDENCE:
         return None
 

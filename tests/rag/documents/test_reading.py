@@ -116,7 +116,8 @@ def test_nesting_past_the_limit_is_refused(read, name, nested, depth):
     ("text", "language"),
     [
         ("The operator shall keep records.", "en"),
-        ("Fuel tank safety training", "en"),
+        ("Maintenance data amendment procedure", "en"),
+        ("huoltotodisteen antaja", "fi"),
         ("Kuinka kauan huoltoasiakirjoja säilytetään?", "fi"),
         ("Der Betreiber muss die Aufzeichnungen drei Jahre lang aufbewahren.", "de"),
         ("4.2", "en"),
