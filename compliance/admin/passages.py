@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from compliance.models import Audit
@@ -33,7 +33,7 @@ def trace_tree(hops: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     for hop in hops:
         above = levels[hop["depth"] - 1] if hop["source"] else []
         parent = max(above, key=partial(_likeness, hop["source"]), default=None)
-        node = hop | {"children": [], "shows_source": not parent or parent["target"] != hop["source"]}
+        node: dict[str, Any] = hop | {"children": [], "shows_source": not parent or parent["target"] != hop["source"]}
         (parent["children"] if parent else roots).append(node)
         if hop["status"] in (HopStatus.FOLLOWED, HopStatus.GUESSED):
             levels[hop["depth"]].append(node)
@@ -41,4 +41,5 @@ def trace_tree(hops: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _likeness(source: str, node: dict[str, Any]) -> tuple[int, int]:
-    return len(commonprefix([source, node["target"]])), -len(node["target"])
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(source, node["target"], strict=False))
+    return len(list(shared)), -len(node["target"])

@@ -55,6 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
         request,
         "home",
         "Home",
+        project=None,
         **{name: rows[:SHOWN] for name, rows in lists.items()},
         totals={name: rows.count() for name, rows in lists.items()},
         tokens=usage.total_tokens(),

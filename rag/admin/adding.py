@@ -35,7 +35,8 @@ class FilesField(forms.FileField):
 
 
 class AddForm(DetailsForm):
-    files = FilesField(
+    uploads = FilesField(
+        label="Files",
         required=False,
         allow_empty_file=True,
         widget=FilesInput({"accept": ",".join(sorted(SUFFIXES))}),
@@ -55,7 +56,7 @@ class AddForm(DetailsForm):
     )
 
     def clean(self) -> None:
-        files, text, name = (self.cleaned_data.get(field) for field in ("files", "text", "name"))
+        files, text, name = (self.cleaned_data.get(field) for field in ("uploads", "text", "name"))
         if bool(files) == bool(text):
             raise forms.ValidationError("Choose files or paste text, one or the other.")
         if text and not name:
@@ -91,7 +92,7 @@ def _add(request: HttpRequest, project: Project, form: AddForm) -> int:
         with errors_shown(form):
             entities.add_text(project, text=text, **form.details)
             count += 1
-    for file in form.cleaned_data["files"]:
+    for file in form.cleaned_data["uploads"]:
         with errors_shown(request):
             entities.add_file(project, file, **form.details)
             count += 1
@@ -106,7 +107,7 @@ def _spends_tokens(project: Project) -> bool:
 
 def _estimates(project: Project, form: AddForm) -> Iterator[dict[str, Any]]:
     name, text = form.cleaned_data["name"], form.cleaned_data["text"]
-    for file in form.cleaned_data["files"] or [ContentFile(text.encode(), f"{name}.md")]:
+    for file in form.cleaned_data["uploads"] or [ContentFile(text.encode(), f"{name}.md")]:
         with tempfile.NamedTemporaryFile() as copy:
             shutil.copyfileobj(file, copy)
             copy.flush()

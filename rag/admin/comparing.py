@@ -55,8 +55,8 @@ def compare(request: HttpRequest, entity: Entity) -> HttpResponse:
 def changes(old: Version, new: Version) -> Iterator[Change]:
     """The sections whose words differ, in order. Within a run of them, those with the same label face each other."""
     before, after = list(old.sections.all()), list(new.sections.all())
-    wordings = ([" ".join(section.text.split()) for section in side] for side in (before, after))
-    for action, *bounds in SequenceMatcher(None, *wordings).get_opcodes():
+    old_wording, new_wording = ([" ".join(section.text.split()) for section in side] for side in (before, after))
+    for action, *bounds in SequenceMatcher(None, old_wording, new_wording).get_opcodes():
         if action == "equal":
             continue
         gone, come = before[bounds[0] : bounds[1]], after[bounds[2] : bounds[3]]

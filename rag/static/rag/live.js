@@ -7,6 +7,7 @@ async function refreshLiveParts() {
       if (response.redirected || response.status === 404) return location.reload();
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
       for (const part of document.querySelectorAll("[data-live]")) {
+        if (!part.isConnected) continue; // it went with the part around it
         const next = fresh.querySelector(`[data-live="${part.dataset.live}"]`);
         if (next && next.innerHTML !== part.innerHTML) part.replaceWith(next);
         // The row has left a filtered list, so its last known state is no longer true.

@@ -55,8 +55,10 @@ def test_from_two_files_to_a_signed_report(page, django_user_model, run_jobs, tm
         page.get_by_label("Files").set_input_files(path)
         page.get_by_role("button", name="Add", exact=True).click()
     expect(page.get_by_text("Waiting", exact=True)).to_have_count(2)
+    page.evaluate("window.sameLoad = true")
     run_jobs()
-    expect(page.get_by_text("Ready", exact=True)).to_have_count(2)  # with no reload
+    expect(page.get_by_text("Ready", exact=True)).to_have_count(2)
+    assert page.evaluate("window.sameLoad")
 
     page.get_by_role("link", name="Start an audit").click()
     page.get_by_role("button", name="Continue").click()

@@ -18,7 +18,7 @@ def bulk(browse, action, rows, model="entity", **more):
 def test_several_files_are_added_and_a_bad_one_fails_alone(browse, project, run_jobs):
     files = [upload("rules.md", RULES), upload("empty.txt", ""), upload("manual.md", MANUAL)]
     assert "Added 3 documents" in words(
-        browse.post(url("rag_entity_add"), {"files": files, "kind": "other"}, follow=True)
+        browse.post(url("rag_entity_add"), {"uploads": files, "kind": "other"}, follow=True)
     )
     run_jobs()
     assert dict(project.entities.values_list("name", "status")) == {
@@ -47,7 +47,7 @@ def test_a_new_version_keeps_the_details_that_were_left_empty(browse, project):
     [
         ({}, "Choose files or paste text"),
         ({"text": "Words."}, "Pasted text needs a name"),
-        ({"files": [upload("a.md", "A"), upload("b.md", "B")], "name": "one"}, "fits one file only"),
+        ({"uploads": [upload("a.md", "A"), upload("b.md", "B")], "name": "one"}, "fits one file only"),
     ],
 )
 def test_a_form_that_cannot_be_taken_says_why(browse, data, message):
@@ -61,7 +61,7 @@ def test_the_cost_is_shown_before_anything_is_added_or_sent(browse, project, mod
     project.token_cap = 10
     project.save()
     assert "Estimate the cost" in words(browse.get(url("rag_entity_add")))
-    data = {"files": [upload("manual.md", MANUAL)], "kind": "manual", "estimate": ""}
+    data = {"uploads": [upload("manual.md", MANUAL)], "kind": "manual", "estimate": ""}
     estimate = browse.post(url("rag_entity_add"), data).content.decode()
     assert "context" in estimate and "Only 10 tokens are left" in estimate
     assert not model_server.requests and not Entity.objects.exists()
