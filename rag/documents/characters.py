@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 
+from rag.documents import limits
 from rag.errors import UnreadableDocument
 
 # Control characters, lone surrogates and non-characters: PostgreSQL, JSON or XML refuses each of them.
@@ -43,6 +44,7 @@ def tidy_line(text: str) -> str:
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """Text from bytes in any common encoding. `declared` is what the file says of itself, which may be wrong."""
+    limits.check_elements(max(data.count(b"\n"), data.count(b"\r")))
     text = _decode(data, declared)
     sample = text[:SAMPLE_BYTES].replace("\x00", "")
     if len(UNSTORABLE.findall(sample)) + sample.count("\ufffd") > max(8, len(sample) / 20):

@@ -6,7 +6,7 @@ MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE  # all that is inside a DOCX or XLSX
 MAX_PAGES = 5_000
-MAX_ELEMENTS = 10_000_000  # of an HTML or Word file, whose tree is held in memory
+MAX_ELEMENTS = 10_000_000  # lines, cells or tags, each of which takes memory however short it is
 MAX_NESTING = 200  # of elements in HTML and Word files, and of values in JSON
 
 
@@ -36,4 +36,4 @@ def too_deep() -> TooLarge:
 
 def check_elements(count: int) -> None:
     if count > MAX_ELEMENTS:
-        raise TooLarge(f"The file has more than the limit of {MAX_ELEMENTS:,} elements. Split it into parts.")
+        raise TooLarge(f"The file has more than the limit of {MAX_ELEMENTS:,} lines, cells or tags. Split it.")

@@ -19,14 +19,33 @@ def read_json(path: Path) -> Draft | ClauseTable:
     """Reads both forms, since each is often saved under the other's extension."""
     values = _parse(without_fence(decode(path.read_bytes())))
     whole = values[0] if len(values) == 1 else values
-    records = whole if isinstance(whole, list) else values
-    if all(isinstance(record, dict) for record in records):
-        keys = list(dict.fromkeys(key.lower() for record in records for key in record))
-        # One object with other fields beside its id and text is a record to read whole, not a table of one row.
-        if find_header([keys]) and (isinstance(whole, list) or len(keys) <= 3) and _is_flat(records):
-            lowered = ({key.lower(): value for key, value in record.items()} for record in records)
-            return read_tables([[keys, *([_scalar(record.get(key)) for key in keys] for record in lowered)]])
-    return Draft([line for line in _lines(whole, "", 0) if line.text], title=_name(whole))
+    rows = _table(whole if isinstance(whole, list) else _only_list(whole))
+    if rows is None:
+        return Draft([line for line in _lines(whole, "", 0) if line.text], title=_name(whole))
+    table = read_tables([rows])
+    table.title = "" if len(rows) == 2 else _name(whole)
+    return table
+
+
+def _only_list(value: Any) -> list[Any]:
+    """The records of an object that is a title and a list of them, or the object itself if it may be one."""
+    if not isinstance(value, dict):
+        return []
+    others = [item for key, item in value.items() if key not in NAME_KEYS]
+    if len(others) == 1 and isinstance(others[0], list):
+        return others[0]
+    return [value] if len(others) <= 2 else []  # with more fields than an id and a text, it is read whole
+
+
+def _table(records: list[Any]) -> list[list[str]] | None:
+    if not all(isinstance(record, dict) for record in records) or not _is_flat(records):
+        return None
+    keys = list(dict.fromkeys(key.lower() for record in records for key in record))
+    if not find_header([keys]):
+        return None
+    limits.check_elements(len(keys) * len(records))
+    lowered = ({key.lower(): value for key, value in record.items()} for record in records)
+    return [keys, *([_scalar(record.get(key)) for key in keys] for record in lowered)]
 
 
 def _parse(text: str) -> list[Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import openpyxl
 
+from rag.documents import limits
 from rag.documents.formats.archive import open_archive
 from rag.documents.formats.columns import read_tables
 from rag.documents.lines import Draft
@@ -34,7 +35,12 @@ def workbook_rows(path: Path) -> list[list[list[str]]]:
 
 def _rows(sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # some writers state a wrong size, which would hide rows
-    return [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
+    rows, cells = [], 0
+    for row in sheet.iter_rows():
+        cells += len(row)
+        limits.check_elements(cells)
+        rows.append([_shown(cell) for cell in row])
+    return rows
 
 
 def _shown(cell: Any) -> str:

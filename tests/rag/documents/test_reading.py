@@ -89,6 +89,11 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
         read_document(path)
 
 
+def test_too_many_lines_are_refused(read):
+    with pytest.raises(TooLarge, match="lines"):
+        read(b"a\n" * (limits.MAX_ELEMENTS + 1))
+
+
 def test_an_archive_that_unpacks_past_the_limit_is_refused(read):
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "")

@@ -47,6 +47,7 @@ VARIANTS = {
     "pasted.csv": "```csv\n" + CLEAN.replace("Inspect it", "Inspect\u00a0it") + "```\n",
     "beir.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "array.json": json.dumps(RECORDS, indent=1),
+    "wrapped.json": json.dumps({"title": "Ferry rules", "clauses": RECORDS}),
     "book.xlsx": workbook(("Ferry rules",), (), ("Text", "Title", "Ref."), *(row[::-1] for row in ROWS)),
 }
 
