@@ -115,12 +115,11 @@ class _Splitter:
         """A heading with no text of its own goes with the text under it, and the chunk is known by that text."""
         result: list[_Piece] = []
         for piece in reversed(pieces):
-            following = result[-1] if result else None
-            if piece.bare and following and self._is_under(following.section, piece.section):  # noqa: SIM102
-                if joined := self._join([piece, following], following.section):
-                    result[-1] = joined
-                    continue
-            result.append(piece)
+            heads_it = piece.bare and result and self._is_under(result[-1].section, piece.section)
+            if heads_it and (joined := self._join([piece, result[-1]], result[-1].section)):
+                result[-1] = joined
+            else:
+                result.append(piece)
         return result[::-1]
 
     def _gather_bare_headings(self, pieces: list[_Piece]) -> list[_Piece]:
@@ -134,7 +133,10 @@ class _Splitter:
                     shared = self.sections[shared].parent
                 if shared is not None and self.sections[shared].weight is self.sections[piece.section].weight:
                     joined = self._join([result[-1], piece], shared)
-            result[len(result) - bool(joined) :] = [joined or piece]
+            if joined:
+                result[-1] = joined
+            else:
+                result.append(piece)
         return result
 
     def _is_under(self, index: int | None, ancestor: int) -> bool:

@@ -53,16 +53,18 @@ def _starts_afresh(
     lines: list[Line], segment: list[Heading], owner: Heading, body: list[Heading], after_other: bool
 ) -> bool:
     """An agreement headed "Attachment 9" keeps its own numbers: nothing before it used them."""
-    before = _numbering(lines, body[-10 * LOOK_BACK :])
+    before = _numbering(lines, body[-3 * LOOK_BACK :])
     if not before:
         return after_other and owner.marker.family is Family.ANNEX
+    if not is_first(segment[0].number):
+        return False
     run = _numbering(lines, segment)
     if any(follows(before[-1].number, heading.number) for heading in run[:1]):
         return False
     first_dotted = next((heading for heading in run if heading.dotted), None)
     chapter = first_dotted.number[0] if first_dotted else 0
     introduced = any(heading.number == (chapter,) for heading in run)
-    return is_first(segment[0].number) and (chapter <= STEP or introduced)
+    return chapter <= STEP or introduced
 
 
 def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
@@ -82,7 +84,7 @@ def _numbering(lines: list[Line], candidates: list[Heading]) -> list[Heading]:
 def _best_run(candidates: list[Heading]) -> list[Heading]:
     """Whole numbers count in only one form, "7." or "7"."""
     runs = []
-    for shape in (".", ""):
+    for shape in sorted({found.marker.shape for found in candidates if not found.dotted} or {"."}, reverse=True):
         alike = [found for found in candidates if found.dotted or found.evidence >= BOLD or found.marker.shape == shape]
         runs.append(rising(alike, JUMP_COST))
     return max(runs, key=lambda run: sum(found.evidence + found.dotted + NEXT_BONUS for found in run))

@@ -60,10 +60,10 @@ def _sections(nodes: list[Node], lines: list[Line], offsets: list[int]) -> list[
         start, end = offsets[node.line], offsets[following.line if following else -1]
         body_start = min(offsets[node.body_line] + node.body_column, end)
         childless = following is None or following.parent is not node
-        if node.marker and node.family in (Family.DECIMAL, Family.PATH) and childless and body_start == end:  # noqa: SIM102
+        empty = childless and body_start == end and node.family in (Family.DECIMAL, Family.PATH)
+        if empty and node.marker and not lines[node.line].stands_out:
             # What looked like the title of an empty section is more likely a short rule, which an audit must see.
-            if not lines[node.line].stands_out:
-                body_start = start + node.marker.end
+            body_start = start + node.marker.end
         parent = indexes[node.parent] if node.parent else None
         sections.append(
             Section(node.label, node.title, node.kind, parent, start, end, body_start, node.weight, node.attached_to)
