@@ -5,6 +5,7 @@ import shutil
 
 import pypdfium2
 import pytest
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.admin_pages import MANUAL, RULES
@@ -34,6 +35,7 @@ def page(live_server, monkeypatch):
         tab.on("request", lambda sent: sent.url.startswith((live_server.url, "data:")) or errors.append(sent.url))
         yield tab
         browser.close()
+        connections.close_all()  # inside the event loop, Django opened a connection of its own
     assert errors == []
 
 
