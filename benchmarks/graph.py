@@ -23,7 +23,6 @@ SWITCHES = {
     "plain": {},
     "use_graph": {"use_graph": True},
     "follow_references": {"follow_references": True},
-    "both": {"use_graph": True, "follow_references": True},
 }
 
 
