@@ -94,7 +94,7 @@ class FalkorStore(Store):
 
     def ping(self) -> None:
         with self._graph() as graph:
-            graph.execute_command("PING")
+            graph.execute_command("GRAPH.LIST")
 
     def vector(self, numbers: str) -> str:
         return f"vecf32({numbers})"

@@ -2,12 +2,12 @@ import socket
 
 import pytest
 
-from rag import removal
-from rag.errors import FableCraftError
-from rag.graph import reading
+from rag import entities, removal
+from rag.graph import reading, upkeep
 from rag.graph.store import neo4j_address
 from rag.inference.embedding import get_embedder
 from rag.models import Project, Role
+from rag.search import Query, QueryService
 from tests.rag.graph.samples import ACROSS, INSIDE, MANUAL, RULES
 
 ROUTE = "/api/v1/graph/neighbourhood"
@@ -51,11 +51,39 @@ def test_a_deleted_document_is_not_read_even_before_the_graph_has_caught_up(proj
     assert "Ferry" not in str(reading.neighbourhood(project, reading.node_id_for(rules), depth=3))
 
 
+def test_a_cached_response_gains_facts_when_the_graph_does_and_loses_them_with_their_document(
+    project, ingest, run_jobs
+):
+    def texts():
+        response = QueryService(project).query(Query("Which berth may a vessel take?", use_graph=True))
+        return {fact["text"] for fact in response["facts"]}
+
+    ingest("Harbour Rules", RULES)
+    manual = entities.add_text(project, "Ferry Manual", MANUAL)
+    run_jobs("ingest")
+    assert ACROSS not in texts()
+
+    run_jobs()
+    assert ACROSS in texts()
+
+    removal.delete(manual)
+    assert ACROSS not in texts()
+    assert INSIDE in texts()
+
+
 def test_a_graph_that_never_answers_is_given_up_on(project, rules, settings):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         settings.GRAPH_URL = f"falkor://127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(FableCraftError, match=r"not available.*Timeout"):
-            facts(project, "gale", "gale")
+        response = QueryService(project).query(Query("gale", use_graph=True))
+
+    assert "gale" in response["results"][0]["chunk_text"]
+    assert "The graph server is not available: Timeout" in response["warnings"][0]
+
+
+def test_a_redis_without_falkordb_is_named_as_such(project, settings):
+    settings.GRAPH_URL = settings.REDIS_URL
+
+    assert "does not run FalkorDB" in upkeep.status()[1]
 
 
 def test_the_route_gives_a_section_with_what_cites_it_and_what_it_cites(api, project, rules):

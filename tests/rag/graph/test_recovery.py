@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 
 from fablecraft.services.catalogue import GRAPH
 from fablecraft.services.keeper import recorded_server
@@ -160,9 +160,7 @@ def test_a_worker_killed_in_a_chunk_doubles_nothing_and_pays_for_no_reply_twice(
     assert project.chunks.last().processing_status == "InProgress"
 
     model.respond(storyteller)
-    Job.objects.filter(status="running").update(due_at="2000-01-01T00:00Z")  # its lease runs out
-    sweep()
-    run_jobs()
+    resume(run_jobs)
 
     assert set(project.chunks.values_list("processing_status", flat=True)) == {"Completed"}
     assert graph.names("Subject") == ["Aria Voss", "Borin Tusk", "Saltmere", "Veyra"]
@@ -170,6 +168,33 @@ def test_a_worker_killed_in_a_chunk_doubles_nothing_and_pays_for_no_reply_twice(
     assert len(graph.column("MATCH ()-[e:MENTIONS]->(:Subject) RETURN e.uuid AS x")) == 4
     answered = [request.text for request in model.requests if not is_last_step(request)]
     assert len(answered) == len(set(answered))
+
+
+def test_a_worker_killed_between_writes_leaves_the_graph_of_an_undisturbed_run(
+    project, graph, run_jobs, process_environment
+):
+    rows = "".join(f"{n},Berth {n} lies beside the one in Rule {n + 1}.\n" for n in range(1, 11))
+    entities.add_text(project, "Berths", f"id,text\n{rows}", filename="berths.csv")
+    run_jobs("ingest")
+    with transaction.atomic():
+        connection.cursor().execute("LOCK TABLE rag_embedding")  # which stops the worker once the episodes are in
+        with graph_worker(process_environment):
+            eventually(graph.episodes)
+    assert graph.names("Section") == []
+
+    resume(run_jobs)
+    resumed = graph.everything()
+    upkeep.rebuild(project)
+    run_jobs()
+
+    assert resumed == graph.everything()
+    assert set(project.chunks.values_list("knowledge_graph_node_id", flat=True)) == set(graph.episodes())
+
+
+def resume(run_jobs):
+    Job.objects.filter(status="running").update(due_at="2000-01-01T00:00Z")  # its lease runs out
+    sweep()
+    run_jobs()
 
 
 @contextmanager
