@@ -47,8 +47,8 @@ def test_bad_input_names_its_cause(api, project, settings, body, status, cause):
     assert (reply.status_code, cause in reply.json()["detail"], Entity.objects.count()) == (status, True, 0)
 
 
-@pytest.mark.parametrize("body", ["{", "[" * 100_000, "[]", '"text"'], ids=["cut", "deep", "list", "string"])
-def test_a_body_that_is_no_json_object_is_422(api, body):
+@pytest.mark.parametrize("body", ["{", "[" * 100_000, "[]", '"text"', r'{"kind": "\ud800"}'], ids=range(5))
+def test_json_that_cannot_be_used_is_422(api, body):
     assert api.post("/api/v1/entities", body, content_type="application/json").status_code == 422
 
 
