@@ -30,6 +30,7 @@ class ModelReply(models.Model):
     """A reply, stored under the hash of its request so that it is paid for once."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_replies")
+    entity = models.ForeignKey("rag.Entity", models.CASCADE, null=True, blank=True, related_name="model_replies")
     key = models.CharField(max_length=64)
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)

@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 
 from rag.errors import describe
+from rag.inference.remote.ledger import replies_about
 from rag.models import Entity, Version
 from rag.pipeline.handler import Handler
 from rag.pipeline.locking import locked
@@ -43,7 +44,8 @@ class RagProcessor:
             if handler.queue == queue and handler.applies(version):
                 if first:
                     _mark(version, Entity.Status.PROCESSING, stage=handler.stage)
-                handler.process(version)
+                with replies_about(version.entity):
+                    handler.process(version)
                 checkpoint()
         for later in QUEUES[QUEUES.index(queue) + 1 :]:
             if any(handler.queue == later and handler.applies(version) for handler in self.handlers):

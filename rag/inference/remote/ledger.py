@@ -4,12 +4,26 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
 from rag.inference.errors import ModelRefused, TokenCapReached
 from rag.inference.remote.endpoint import Endpoint
-from rag.models import ModelReply, Project, TokenUsage
+from rag.models import Entity, ModelReply, Project, TokenUsage
+
+
+_subject: ContextVar[Entity | None] = ContextVar("subject", default=None)
+
+
+@contextmanager
+def replies_about(entity: Entity) -> Iterator[None]:
+    """What is stored by a model that was got inside the block is deleted with this entity."""
+    token = _subject.set(entity)
+    try:
+        yield
+    finally:
+        _subject.reset(token)
 
 
 @dataclass
@@ -24,6 +38,7 @@ class Spending:
 class Ledger:
     project: Project | None
     endpoint: Endpoint
+    entity: Entity | None = field(default_factory=_subject.get)
 
     @contextmanager
     def spending(self, purpose: str, *, prompt_tokens: int, reply_limit: int = 0) -> Iterator[Spending]:
@@ -62,7 +77,8 @@ class Ledger:
     def store_reply(self, request: dict[str, Any], text: str) -> None:
         """Both are in their masked form, so the store holds no secrets."""
         if self.project is not None:
-            ModelReply.objects.update_or_create(project=self.project, key=self._key(request), defaults={"text": text})
+            reply = {"text": text, "entity": self.entity}
+            ModelReply.objects.update_or_create(project=self.project, key=self._key(request), defaults=reply)
 
     def _key(self, request: dict[str, Any]) -> str:
         content = {key: value for key, value in request.items() if key != "max_tokens"}

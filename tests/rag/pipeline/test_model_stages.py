@@ -1,6 +1,6 @@
 import pytest
 
-from rag import entities
+from rag import entities, removal
 from rag.pipeline.estimate import estimate_file
 from rag.search import Query, QueryService
 from tests.rag.pipeline.documents import clauses
@@ -75,3 +75,9 @@ def test_a_model_chooses_boundaries_or_sentences_do(settings, model_server, inge
     chunks = [chunk.raw_chunk for chunk in version.chunks.all()]
     assert "".join(chunks) == version.text
     assert chunks[1].startswith("On day 3 ") == followed
+
+
+def test_s5_what_a_model_wrote_of_a_document_is_deleted_with_it(contextual, ingest, project):
+    gone, kept = ingest("gone", clauses(2)), ingest("kept", clauses(3))
+    removal.delete(gone)
+    assert list(project.model_replies.values_list("entity", flat=True)) == [kept.pk] * 3
