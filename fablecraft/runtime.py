@@ -1,5 +1,6 @@
 """Starting FableCraft inside a program."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ def configure() -> None:
     environment.load()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fablecraft.settings")
     django.setup()
+    # Ingestion makes objects by the hundred thousand, and few cycles; by default the collector would walk them all.
+    gc.set_threshold(50_000)
 
 
 @contextmanager

@@ -50,8 +50,9 @@ class Version(models.Model):
 
     def as_document(self) -> structure.Document:
         """The version as `rag.documents` knows it, corrections included. A section's index is its `order`."""
-        rows = list(self.sections.all())
-        orders = {row.id: row.order for row in rows}
+        fields = ("id", "parent_id", "label", "title", "kind", "start", "end", "body_start", "weight", "attached_to")
+        rows = list(self.sections.values_list(*fields, named=True))
+        orders = {row.id: order for order, row in enumerate(rows)}
         sections = [
             structure.Section(
                 label=row.label or None,

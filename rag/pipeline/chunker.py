@@ -6,6 +6,7 @@ from rag.documents import ChunkSpan, Document, split_document
 from rag.inference.embedding import get_embedder
 from rag.inference.llm import LanguageModel, get_language_model
 from rag.models import Chunk, Project, Version
+from rag.models.bulk import copy_rows
 from rag.models.chunk import text_hash
 from rag.pipeline.handler import Handler
 from rag.pipeline.locking import locked
@@ -63,4 +64,4 @@ def store_chunks(version: Version, document: Document, spans: Sequence[ChunkSpan
         )
         for order, span in enumerate(spans)
     ]
-    Chunk.objects.bulk_create(chunks, batch_size=2000)
+    copy_rows(chunks)

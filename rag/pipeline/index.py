@@ -27,4 +27,4 @@ class IndexProcessor(Handler):
                 entity.current_version = version
                 entity.save(update_fields=["current_version"])
                 link_version(version)
-                relink_project(entity.project)
+                relink_project(entity.project, just_linked=version)

@@ -9,6 +9,7 @@ from rag.documents import READER_REVISION, read_document
 from rag.documents.structure import Document
 from rag.errors import UnreadableDocument
 from rag.models import Section, Version, VersionText
+from rag.models.bulk import copy_rows
 from rag.models.chunk import text_hash
 from rag.pipeline.chunker import plain_spans, store_chunks
 from rag.pipeline.handler import Handler
@@ -34,7 +35,7 @@ class RawProcessor(Handler):
             version.refresh_from_db(fields=["read_at"])
             if self.applies(version):
                 _store_text(version, document)
-                Section.objects.bulk_create(_sections(version, document), batch_size=2000)
+                copy_rows(_sections(version, document))
                 if len(spans) == 1:
                     store_chunks(version, document, spans)
 
@@ -75,16 +76,16 @@ def _sections(version: Version, document: Document) -> list[Section]:
         label = corrected.label or ""
         rows.append(
             Section(
-                version=version,
+                version_id=version.pk,
                 parent_id=parent.id if parent else None,
                 order=order,
                 depth=parent.depth + 1 if parent else 0,
-                kind=section.kind,
+                kind=section.kind.value,
                 label=label,
                 key=label_key(label),
                 nearest_label=label or (parent.nearest_label if parent else ""),
                 title=section.title,
-                weight=corrected.weight,
+                weight=str(corrected.weight),
                 attached_to=list(section.attached_to),
                 start=section.start,
                 body_start=section.body_start,

@@ -13,6 +13,7 @@ from django.db.models import Q
 
 from rag.errors import InvalidInput
 from rag.models import Entity, LinkState, Project, Reference, ReferenceCorrection, Section, Term, Version
+from rag.models.bulk import copy_rows
 from rag.references import shelf
 from rag.references.address import address_of
 from rag.references.citation import Citation
@@ -70,7 +71,7 @@ def link_version(version: Version) -> None:
             if _settle(reference, citation, source, library, corrections):
                 references.append(reference)
         Reference.objects.filter(version=version).delete()
-        Reference.objects.bulk_create(references, batch_size=1000)
+        copy_rows(references)
         Term.objects.filter(version=version).delete()
         Term.objects.bulk_create(terms, batch_size=1000)
         if source.id in state.books:  # a label may have been corrected, which no card shows
@@ -78,8 +79,11 @@ def link_version(version: Version) -> None:
             state.save()
 
 
-def relink_project(project: Project) -> None:
-    """Resolve again the references that can have changed since the last call. With no change it costs three queries."""
+def relink_project(project: Project, *, just_linked: Version | None = None) -> None:
+    """Resolve again the references that can have changed since the last call. With no change it costs three queries.
+
+    Those of a version that this same transaction has linked cannot have.
+    """
     with transaction.atomic():
         state = _lock(project.pk)
         before, cards = state.books, shelf.current_cards(project.pk, state.books)
@@ -96,6 +100,8 @@ def relink_project(project: Project) -> None:
         # While a document was archived or waited to be published, its own references missed whatever happened.
         returned = [cards[pk]["version"] for pk in changed if pk in cards]
         affected = Q(hints__overlap=sorted(touched)) | (Q(version_id__in=returned) & ~Q(hints=[]))
+        if just_linked:
+            affected &= ~Q(version=just_linked)
         _resolve_again(project.pk, Reference.objects.filter(affected, project=project), cards)
         state.books, state.stamp = cards, uuid.uuid4().hex
         state.save()

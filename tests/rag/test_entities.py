@@ -122,7 +122,8 @@ def test_deleting_leaves_nothing(ingest, project, django_capture_on_commit_callb
 
 
 def test_a_correction_moves_items_and_references_and_survives_reprocessing(ingest, run_jobs):
-    entity = ingest("rules", RULES)
+    entity = ingest("rules", RULES.replace("Section 2.1", "Section 2.2"))
+    assert entity.current_version.references.get().status == "dangling"
     correct_section(entity.current_version.sections.get(label="1.1"), label="1.7", weight="guidance")
     correct_section(entity.current_version.sections.get(label="2.1"), label="2.2")
     run_jobs()
@@ -133,6 +134,6 @@ def test_a_correction_moves_items_and_references_and_survives_reprocessing(inges
         guidance = version.sections.filter(weight="guidance")
         assert list(guidance.values_list("label", flat=True)) == ["1.7", "1.7(a)", "1.7(b)"]
         assert "1.7 Keeping records" in version.chunks.get(section__label="1.7(b)").contextualized_chunk
-        assert version.references.get().status == "dangling"
+        assert version.references.get().status == "resolved"
         entities.reprocess(entity)
         run_jobs()
