@@ -123,7 +123,7 @@ def _continues_title(lines: list[Line], index: int, node: Node) -> bool:
         return alike and (line.join is Join.WRAP or unfinished or (capitals and not before.level))
     if node.family in CONTAINERS and capitals:
         return True
-    if before.text[0] == "§" and not ends_sentence(before.text):
+    if lines[node.line].text[0] == "§" and not ends_sentence(before.text):
         return line.join is Join.WRAP and len(line.text) < SHORT_LINE
     fits = len(line.text) < SHORT_LINE or (node.family in CONTAINERS and "—" in lines[node.line].text)
     return line.join is Join.WRAP and fits and line.text[-1] not in ".:;,"

@@ -105,7 +105,7 @@ def _guidance(text: str) -> Marker | None:
     label = re.sub(r"(?<=[\w)]) \((?!Part)", "(", re.sub(r"\b(AMC|GM) (\d{1,2}) ", r"\1\2 ", match["label"]))
     label = re.sub(r"(?<=\))(\d+)", r"(\1)", label.replace("and(", "and ("))
     targets: list[str] = []
-    for target in GUIDANCE_TARGET.finditer(label):
+    for target in GUIDANCE_TARGET.finditer(label, len(match["appendix"] or "")):
         if target["whole"]:
             targets.append(target[0].split(" (Part")[0])
         elif targets:

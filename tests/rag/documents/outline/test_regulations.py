@@ -263,3 +263,9 @@ def test_a_wrapped_citation_of_two_levels_is_no_item(read):
 def test_older_guidance_writes_the_last_point_without_brackets(read):
     document = read(RULES.replace("GM1 77.A.20(b);(c)", "GM 77.A.20(a)1 and (b)"))
     assert section(document, "GM 77.A.20(a)(1) and (b)").attached_to == ("77.A.20(a)(1)", "77.A.20(b)")
+
+
+def test_an_appendix_to_guidance_is_attached_to_that_guidances_rule(read):
+    document = read(RULES + "    Appendix II to AMC1 77.A.20 — Form\n    ED Decision 2031/004/R\n    Sign here.\n")
+    appendix = section(document, "Appendix II to AMC1 77.A.20")
+    assert (appendix.weight, appendix.attached_to) == (Weight.ACCEPTABLE_MEANS, ("77.A.20",))
