@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
@@ -39,7 +40,13 @@ class AddForm(DetailsForm):
         label="Files",
         required=False,
         allow_empty_file=True,
-        widget=FilesInput({"accept": ",".join(sorted(SUFFIXES))}),
+        widget=FilesInput(
+            {
+                "accept": ",".join(sorted(SUFFIXES)),
+                "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+                "data-most-bytes": MAX_FILE_BYTES,
+            }
+        ),
         help_text=f"PDF, Word, HTML, Markdown, text, JSON or a clause table, up to {MAX_FILE_BYTES // 2**20} MB each.",
     )
     text = forms.CharField(

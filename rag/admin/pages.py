@@ -89,7 +89,7 @@ def find(rows: QuerySet[Any], pk: Any) -> Any:
     try:
         return rows.get(pk=pk)
     except (rows.model.DoesNotExist, ValidationError, ValueError, TypeError):
-        raise Http404(f"There is no such {rows.model._meta.verbose_name} in your projects.") from None
+        raise Http404("It does not exist, or belongs to a project of which you are not a member.") from None
 
 
 def number(request: HttpRequest, name: str) -> int | None:

@@ -76,9 +76,9 @@ def test_bulk_cancel_retry_reprocess_and_delete(browse, project, run_jobs):
     assert set(project.entities.values_list("status", flat=True)) == {"ready"}
     bulk(browse, "reprocess", rows[:1])
     assert [row.versions.count() for row in rows] == [2, 1]
-    assert "Delete 2 documents?" in words(bulk(browse, "delete", rows))
+    [question] = select(bulk(browse, "delete", rows[:1]), "//form[.//*[@name='answer']]")
     assert project.entities.count() == 2
-    bulk(browse, "delete", rows[:1], answer="delete")
+    browse.post(url("rag_entity_changelist"), dict(question.form_values()) | {"answer": "delete"})
     browse.post(url("rag_entity_change", rows[1]), {"action": "delete", "answer": "archive"})
     assert list(project.entities.values_list("name", "status")) == [("two", "archived")]
 

@@ -9,3 +9,13 @@ addEventListener("submit", async (event) => {
   if (response?.ok && !response.redirected) place.innerHTML = await response.text();
   else place.textContent = "No estimate arrived. Try again.";
 });
+
+// Say so before a long upload that the server would refuse.
+addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  const { mostFiles, mostBytes } = target.dataset;
+  const large = [...target.files].find((file) => file.size > mostBytes);
+  const tooMany = target.files.length > mostFiles ? `Choose at most ${mostFiles} files at a time.` : "";
+  target.setCustomValidity(large ? `${large.name} is larger than ${mostBytes / 2 ** 20} MB.` : tooMany);
+  target.reportValidity();
+});
