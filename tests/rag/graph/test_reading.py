@@ -28,15 +28,13 @@ def facts(project, question, *seeds):
     return reading.facts_for(project, question, vector, [chunk_with(project, words) for words in seeds], 10)
 
 
-def test_facts_lead_both_ways_from_a_passage_and_the_one_that_fits_the_question_is_first(project, rules):
+def test_a_passage_brings_its_references_both_ways_and_its_terms_with_the_best_fit_first(project, rules):
     storm, captain = facts(project, "What must be done in a gale?", "shall moor")
 
     assert (storm.text, captain.text) == (INSIDE, ACROSS)
     assert storm.chunk_ids == [chunk_with(project, "shall moor"), chunk_with(project, "gale")]
     assert facts(project, "What does the ferry's captain do on arrival?", "shall moor")[0].text == ACROSS
 
-
-def test_a_passage_brings_the_definitions_of_its_terms(project, rules):
     first = facts(project, "Who is a pilot?", "gale")[0]
 
     assert (first.relation, first.target, first.extracted) == ("DEFINES", "Pilot", False)
@@ -71,7 +69,8 @@ def test_a_cached_response_gains_facts_when_the_graph_does_and_loses_them_with_t
     assert INSIDE in texts()
 
 
-def test_a_graph_that_never_answers_is_given_up_on(project, rules, settings):
+def test_a_graph_that_never_answers_is_given_up_on(project, ingest, settings):
+    ingest("Harbour Rules", RULES)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         settings.GRAPH_URL = f"falkor://127.0.0.1:{silent.getsockname()[1]}"
         response = QueryService(project).query(Query("gale", use_graph=True))
@@ -86,7 +85,7 @@ def test_a_redis_without_falkordb_is_named_as_such(project, settings):
     assert "does not run FalkorDB" in upkeep.status()[1]
 
 
-def test_the_route_gives_a_section_with_what_cites_it_and_what_it_cites(api, project, rules):
+def test_a_neighbourhood_has_links_both_ways_within_its_depth_and_limit(api, project, rules):
     body = api.get(ROUTE, {"project_id": project.pk, "entity_id": rules.pk, "section": "2"}).json()
 
     section = rules.current_version.sections.get(label="2")
@@ -98,17 +97,15 @@ def test_the_route_gives_a_section_with_what_cites_it_and_what_it_cites(api, pro
     for node in body["nodes"]:
         assert api.get(ROUTE, {"project_id": project.pk, "node_id": node["id"]}).json()["nodes"][0]["id"] == node["id"]
 
-
-def test_depth_reaches_further_and_the_limit_says_that_it_cut(project, rules):
-    node_id = reading.node_id_for(rules.current_version.sections.get(label="2"))
-
+    node_id = reading.node_id_for(section)
     far, cut = reading.neighbourhood(project, node_id, depth=2), reading.neighbourhood(project, node_id, limit=2)
 
     assert ("Pilot", 2) in [(node["name"], node["distance"]) for node in far["nodes"]]
     assert (len(cut["nodes"]), len(cut["edges"]), cut["truncated"]) == (2, 1, True)
 
 
-def test_the_route_refuses_what_it_should(api, api_as, bob, project, rules, ingest):
+def test_the_route_refuses_what_it_should(api, api_as, bob, project, ingest):
+    rules = ingest("Harbour Rules", RULES)
     asked = {"project_id": project.pk, "entity_id": rules.pk}
     foreign = ingest("Manual", MANUAL, project=Project.objects.create(name="far", graph_mode="structure"))
 
@@ -122,7 +119,8 @@ def test_the_route_refuses_what_it_should(api, api_as, bob, project, rules, inge
     assert api.get(ROUTE, asked).json() == {"detail": "The graph is off for this project."}
 
 
-def test_only_an_owner_may_ask_for_a_rebuild(api, api_as, member, project, rules, graph, run_jobs):
+def test_only_an_owner_may_ask_for_a_rebuild(api, api_as, member, project, ingest, graph, run_jobs):
+    ingest("Harbour Rules", RULES)
     before, body = graph.everything(), {"project_id": project.pk}
     graph.store.write("MATCH (n:Term) SET n.name = 'Spoilt'")
 

@@ -59,7 +59,7 @@ def test_a_graph_that_went_back_in_time_gains_what_it_lost_and_loses_what_was_de
     assert graph.facts("REFERS_TO") == [ACROSS, INSIDE]
 
 
-def test_a_killed_graph_server_comes_back_with_all_that_it_had(ingest, project, graph):
+def test_a_killed_graph_server_keeps_all_and_one_with_ruined_files_is_filled_again(ingest, graph, run_jobs):
     ingest("Harbour Rules", RULES)
     before = graph.everything()
 
@@ -69,11 +69,6 @@ def test_a_killed_graph_server_comes_back_with_all_that_it_had(ingest, project, 
 
     assert graph.everything() == before
     assert graph.store.writes() == GraphState.objects.get().writes
-
-
-def test_a_graph_server_whose_files_are_ruined_starts_empty_and_is_filled_again(ingest, graph, run_jobs):
-    ingest("Harbour Rules", RULES)
-    before = graph.everything()
 
     for file in GRAPH.data.rglob("*.manifest"):
         file.write_text("ruined")
