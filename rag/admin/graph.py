@@ -11,7 +11,7 @@ from rag.errors import FableCraftError
 from rag.graph.reading import neighbourhood, node_id_for
 from rag.models import Project, Section
 
-WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW = 1080, 260, 46, 56
+WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW = 1080, 290, 46, 56
 MOST_NODES = 40
 SECTIONS = Section.objects.select_related("version")
 
