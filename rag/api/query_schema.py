@@ -1,5 +1,6 @@
 """The request and response of the query routes. The response's serializers only describe it, for OpenAPI."""
 
+from copy import copy
 from typing import Any
 
 from rest_framework import serializers
@@ -55,6 +56,10 @@ class QuerySerializer(serializers.Serializer[Any]):
     follow_references = _option("Bring in the sections that the best results cite.")
     use_graph = _option("Add facts from the knowledge graph, and the passages that state them.")
     filters = FiltersSerializer(required=False, allow_null=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        """Shallow copies. DRF's deep ones build every field again, which costs as much as the vector search."""
+        return {name: copy(field) for name, field in self._declared_fields.items()}
 
     def as_query(self) -> Query:
         given = {name: value for name, value in self.validated_data.items() if value is not None}

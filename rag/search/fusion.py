@@ -10,6 +10,7 @@ from rag.search.nearest import Cosines
 from rag.search.snapshot import Snapshot
 
 KEYWORD_DEPTH, VECTOR_DEPTH = 60, 40  # candidates from each arm
+LONE_VECTOR_DEPTH = 200  # with no keywords to find what a shallow walk of the HNSW graph misses
 MEANING, WORDS = 0.46, 0.54  # the cosine, and BM25 as a share of its best
 NEIGHBOUR = 0.055  # the best match among the chunks next to it: a rule often goes on in the next paragraph
 SURROUNDINGS = -0.08  # the mean match of a wider stretch: words that are all over a chapter single out no part of it
@@ -34,7 +35,8 @@ class Scorer:
         """The best positions and their scores, best first."""
         candidates = _largest(self._matches, max(KEYWORD_DEPTH, count))
         if self.cosines:
-            candidates = np.union1d(candidates, self.cosines.nearest(self.allowed, max(VECTOR_DEPTH, count)))
+            depth = max(VECTOR_DEPTH if len(candidates) else LONE_VECTOR_DEPTH, count)
+            candidates = np.union1d(candidates, self.cosines.nearest(self.allowed, depth, count))
         scores = self.scores(candidates)
         order = np.lexsort((self.snapshot.chunk_ids[candidates], -scores))[:count]
         return dict(zip(candidates[order].tolist(), scores[order].tolist(), strict=True))

@@ -46,7 +46,7 @@ def read_hits(scorer: Scorer, scores: dict[int, float]) -> list[Hit]:
     """For positions and their scores, in the same order. A chunk that has just been deleted is left out."""
     positions = np.array(list(scores), np.intp)
     chunk_ids = scorer.snapshot.chunk_ids[positions].tolist()
-    passages = read_passages(chunk_ids)
+    passages = read_passages(scorer.snapshot, chunk_ids)
     similarities = scorer.cosines.at(positions).tolist() if scorer.cosines else [0.0] * len(positions)
     matches = [None] * len(positions) if scorer.bm25 is None else scorer.bm25[positions].tolist()
     rows = zip(chunk_ids, scores.values(), similarities, matches, strict=True)

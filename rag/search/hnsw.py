@@ -6,7 +6,7 @@ is exact and as quick, and building an index in one go costs a fraction of growi
 
 from django.db import connection
 
-from rag.models import Job, Project, VectorSpace
+from rag.models import Project, VectorSpace
 from rag.search import sql
 from rag.search.vectors import TABLE
 from rag.work import task
@@ -24,8 +24,9 @@ def indexed_form(space: VectorSpace, vector: str) -> str:
     return f"{vector}::halfvec({space.dimensions})"
 
 
-def is_due(space: VectorSpace) -> bool:
-    return not _indexes().get(space.pk) and space.embeddings.count() >= SMALLEST_INDEXED
+def request_if_due(space: VectorSpace) -> None:
+    if _is_due(space):
+        index_vectors.submit(space.project_id, space.project)
 
 
 @task("ingest")
@@ -34,8 +35,7 @@ def index_vectors(project_id: str) -> None:
     project = Project.objects.filter(pk=project_id).first()
     space = project and project.vector_spaces.filter(model=project.embedding_model).first()
     if project and space:
-        others = project.jobs.filter(queue="ingest", status__in=Job.ACTIVE).exclude(task=index_vectors.name)
-        arriving = others.exists() and project.entities.filter(status__in=["pending", "processing"]).exists()
+        arriving = project.entities.filter(status__in=["pending", "processing"], current_version=None).exists()
         if not arriving or space.embeddings.count() > _LARGEST_LEFT_WAITING:
             build(space)
     for space_id in _indexes().keys() - set(VectorSpace.objects.values_list("pk", flat=True)):
@@ -43,7 +43,7 @@ def index_vectors(project_id: str) -> None:
 
 
 def build(space: VectorSpace) -> None:
-    if not is_due(space):
+    if not _is_due(space):
         return
     _change_index(f"DROP INDEX {{}} IF EXISTS {_PREFIX}{space.pk}")  # what a killed build left
     _change_index(
@@ -52,6 +52,10 @@ def build(space: VectorSpace) -> None:
     )
     with connection.cursor() as cursor:
         cursor.execute(f"ANALYZE {TABLE}")
+
+
+def _is_due(space: VectorSpace) -> bool:
+    return not _indexes().get(space.pk) and space.embeddings.count() >= SMALLEST_INDEXED
 
 
 def _indexes() -> dict[int, bool]:

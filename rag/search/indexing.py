@@ -13,7 +13,13 @@ from rag.work import checkpoint
 def embed_version(version: Version) -> None:
     """The slow half of indexing, done outside any transaction. Search sees nothing of it yet."""
     project = Project.objects.get(pk=version.entity.project_id)
-    embed_chunks(project, project.embedding_model, version.chunks.all(), checkpoint)
+    try:
+        embed_chunks(project, project.embedding_model, version.chunks.all(), checkpoint)
+    except vectors.ModelReplaced:
+        from rag.search.reindexing import catch_up  # which is built on this module
+
+        catch_up(project)
+        raise
 
 
 def publish_version(version: Version) -> None:
@@ -26,8 +32,8 @@ def publish_version(version: Version) -> None:
         segments.remove(project, version.entity_id)
         segments.add(version)
         version.chunks.exclude(indexed_hash=F("content_hash")).update(indexed_hash=F("content_hash"))
-        if space and hnsw.is_due(space):
-            hnsw.index_vectors.submit(project.pk, project)
+        if space:
+            hnsw.request_if_due(space)
 
 
 def withdraw_entity(entity: Entity) -> None:

@@ -18,23 +18,22 @@ class Cosines:
         self._values = np.zeros(len(snapshot), np.float32)
         self._known = np.zeros(len(snapshot), bool)
 
-    def nearest(self, allowed: np.ndarray, count: int) -> np.ndarray:
-        """The positions of the nearest allowed chunks: `count` of them, if there are so many."""
+    def nearest(self, allowed: np.ndarray, depth: int, at_least: int) -> np.ndarray:
+        """The positions of the nearest allowed chunks: up to `depth`, and `at_least` if there are so many."""
         allowed_count = int(np.count_nonzero(allowed))
-        positions = np.empty(0, np.intp)
         # The index also holds what the filters refuse, and older versions. Ask for more, until a scan is cheaper.
-        limit = count * self._snapshot.live_count // max(allowed_count, 1)
+        limit = depth * self._snapshot.live_count // max(allowed_count, 1)
         while allowed_count >= hnsw.SMALLEST_INDEXED and limit <= _MOST_EF_SEARCH:
             positions = self._note(self._from_index(limit))
             positions = positions[allowed[positions]]
-            if len(positions) >= count * 0.6:
+            if len(positions) >= max(at_least, depth // 2):
                 break
             limit *= 3
         else:
             positions = np.flatnonzero(allowed)
-            positions = self._note(self._from_scan(positions, count))
+            positions = self._note(self._from_scan(positions, depth))
             positions = positions[allowed[positions]]
-        return positions[np.argsort(-self._values[positions], kind="stable")[:count]]
+        return positions[np.argsort(-self._values[positions], kind="stable")[:depth]]
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         unknown = positions[~self._known[positions]]

@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from rag.models import Chunk, Entity, Section, Version
+from rag.models import Chunk, Section
 from rag.search import sql
+from rag.search.snapshot import Snapshot
 
-_CHUNKS, _SECTIONS = Chunk._meta.db_table, Section._meta.db_table
+# What is known of a version comes from the snapshot: two more joins would take longer to plan than this takes to run.
 _PASSAGES = f"""
-    SELECT chunk.id, entity.id, entity.name, entity.kind, version.id, version.number, version.language,
-        section.nearest_label, section.weight, chunk.page, chunk.start, chunk."end", chunk.raw_chunk,
-        chunk.contextualized_chunk
-    FROM {_CHUNKS} chunk
-    JOIN {Entity._meta.db_table} entity ON entity.current_version_id = chunk.version_id
-    JOIN {Version._meta.db_table} version ON version.id = chunk.version_id
-    JOIN {_SECTIONS} section ON section.id = chunk.section_id
+    SELECT chunk.id, chunk.version_id, section.nearest_label, section.weight, chunk.page, chunk.start, chunk."end",
+        chunk.raw_chunk, chunk.contextualized_chunk
+    FROM {Chunk._meta.db_table} chunk JOIN {Section._meta.db_table} section ON section.id = chunk.section_id
     WHERE chunk.id = ANY(%s::int8[])
 """
 
@@ -24,12 +21,7 @@ class Passage:
     """`text` is `start:end` of the version's text."""
 
     chunk_id: int
-    entity_id: UUID
-    entity: str
-    kind: str
     version_id: UUID
-    version: int
-    language: str
     section: str
     weight: str
     page: int | None
@@ -37,12 +29,18 @@ class Passage:
     end: int
     text: str
     context: str
+    entity_id: UUID
+    entity: str
+    kind: str
+    version: int
+    language: str
 
     @property
     def content(self) -> str:
         return f"{self.context}\n\n{self.text}" if self.context else self.text
 
 
-def read_passages(chunk_ids: list[int]) -> dict[int, Passage]:
-    """Of those chunks that are still in a current version."""
-    return {row[0]: Passage(*row) for row in sql.fetch(_PASSAGES, [sql.array(chunk_ids)])} if chunk_ids else {}
+def read_passages(snapshot: Snapshot, chunk_ids: list[int]) -> dict[int, Passage]:
+    """Of those chunks that still exist."""
+    rows = sql.fetch(_PASSAGES, [sql.array(chunk_ids)]) if chunk_ids else []
+    return {row[0]: Passage(*row, *about) for row in rows if (about := snapshot.about.get(row[1]))}

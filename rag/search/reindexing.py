@@ -9,16 +9,22 @@ from rag.search import hnsw
 from rag.search.indexing import embed_chunks, lock_for_change
 from rag.work import checkpoint, task
 
+_PROBE = "dimensions"
+
 
 def change_embedding_model(project: Project, name: str) -> None:
     """Raises at once if the model cannot be used. Naming the present model calls off a change that is under way."""
-    dimensions = get_embedder(name, project).dimensions
+    get_embedder(name, project).embed_query(_PROBE)
     with transaction.atomic():
         current = lock_for_change(project)
-        # A provider may put another model behind the same name.
-        current.vector_spaces.filter(model=name).exclude(dimensions=dimensions).delete()
         project.next_embedding_model = "" if name == current.embedding_model else name
         project.save(update_fields=["next_embedding_model"])
+        embed_project.submit(project.pk, project)
+
+
+def catch_up(project: Project) -> None:
+    """Have the project embedded with its present model, whose vectors were found missing or unfit."""
+    if not embed_project.active(project.pk).exists():
         embed_project.submit(project.pk, project)
 
 
@@ -33,6 +39,9 @@ def embed_project(project_id: str) -> None:
     if project is None:
         return
     model = project.next_embedding_model or project.embedding_model
+    dimensions = len(get_embedder(model, project).embed_query(_PROBE))
+    with transaction.atomic():
+        lock_for_change(project).vector_spaces.filter(model=model).exclude(dimensions=dimensions).delete()
     space = None
     for version in Version.objects.filter(current_of__project=project):
         space = embed_chunks(project, model, version.chunks.all(), checkpoint)

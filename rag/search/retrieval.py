@@ -25,8 +25,9 @@ from rag.search.keyword import bm25_scores
 from rag.search.naming import with_named
 from rag.search.nearest import Cosines
 from rag.search.query import Query
-from rag.search.reindexing import embed_project
+from rag.search.reindexing import catch_up
 from rag.search.snapshot import Outdated, Snapshot
+from rag.search.vectors import ModelReplaced
 
 logger = logging.getLogger(__name__)
 _embedders = ThreadPoolExecutor(thread_name_prefix="query-embedding")
@@ -56,10 +57,14 @@ class Retrieval:
         scorer = Scorer(self.snapshot, allowed, bm25, cosines)
 
         count = max(query.top_k, reranking.DEPTH) if query.use_re_ranking else query.top_k
-        hits = with_named(text, named, scorer, read_hits(scorer, scorer.best(count)))
+        hits = read_hits(scorer, scorer.best(count))
         if query.use_re_ranking:
             with self.optional("The results were not re-ranked"):
-                hits = reranking.reranked(self.project, text, hits[:count])
+                hits = reranking.reranked(self.project, text, hits)
+                if self.vector is not None:
+                    hits = reranking.by_own_words(self.snapshot.model, self.vector, hits)
+        was_reranked = any(hit.rerank is not None for hit in hits)
+        hits = with_named(text, named, scorer, hits)
         if query.follow_references:
             with self.optional("References were not followed"):
                 hits = with_linked(scorer, hits)
@@ -69,7 +74,7 @@ class Retrieval:
                     raise ModelError("it needs the query's vector.")
                 hits, self.facts = with_facts(self.project, text, self.vector, scorer, hits)
         self.hits = hits[: query.top_k]
-        if any(hit.rerank is not None for hit in hits):
+        if was_reranked:
             with self.optional("Some results have no re-ranking score"):
                 reranking.score_unread(self.project, text, self.hits)
         return self
@@ -97,8 +102,13 @@ class Retrieval:
     def _cosines(self, embedding: Callable[[], np.ndarray]) -> Cosines:
         space = self.snapshot.space
         if space is None:  # the project's model was set directly, not through `change_embedding_model`
-            if not embed_project.active(self.project.pk).exists():
-                embed_project.submit(self.project.pk, self.project)
+            catch_up(self.project)
             raise ModelError(f"the documents are still being embedded with {self.snapshot.model}.")
-        self.vector = embedding()
-        return Cosines(self.snapshot, space, self.vector)
+        vector = embedding()
+        try:
+            cosines = Cosines(self.snapshot, space, vector)
+        except ModelReplaced:
+            catch_up(self.project)
+            raise
+        self.vector = vector
+        return cosines

@@ -5,14 +5,15 @@ A chunk's position is its place among the entries of all segments. Every score i
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
 
 from rag.errors import FableCraftError
-from rag.models import Project, Section, Segment, VectorSpace
-from rag.search import segments, sql
+from rag.models import Project, Section, Segment, VectorSpace, Version
+from rag.search import hnsw, segments, sql
 from rag.search.analysis import ENTRY
 
 
@@ -51,6 +52,9 @@ class Snapshot:
         self.languages = sorted({language for _, language, *_ in parts})
         self.language_at = np.repeat([self.languages.index(part[1]) for part in parts], sizes).astype(np.uint8)
 
+        versions = Version.objects.filter(pk__in=[part[3] for part in parts]).order_by()
+        fields = ("pk", "entity_id", "entity__name", "entity__kind", "number", "language")
+        self.about: dict[UUID, tuple[Any, ...]] = {row[0]: row[1:] for row in versions.values_list(*fields)}
         self._versions = _by_version([part[3] for part in parts], sizes, entries["start"], self.live)
 
         live = np.flatnonzero(self.live)
@@ -117,4 +121,7 @@ def _load(project_id: UUID, content_version: int, model: str) -> Snapshot:
         with transaction.atomic():
             segments.upgrade(Project.objects.select_for_update(no_key=True).get(pk=project_id))
     rows = list(stored)  # before the space, which is made before the first segment
-    return Snapshot(content_version, model, VectorSpace.objects.filter(project=project_id, model=model).first(), rows)
+    space = VectorSpace.objects.filter(project=project_id, model=model).first()
+    if space:
+        hnsw.request_if_due(space)  # in case it was left to a document that then failed
+    return Snapshot(content_version, model, space, rows)

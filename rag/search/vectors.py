@@ -16,6 +16,10 @@ TABLE = Embedding._meta.db_table
 _BATCH = 256
 
 
+class ModelReplaced(ModelError):
+    """A provider has put another model behind the same name."""
+
+
 def chunk_vectors(project: Project, chunks: Iterable[Chunk], model_name: str | None = None) -> np.ndarray:
     """A float32 row for each chunk, of any version, by the project's model or another. What is missing is stored."""
     model = model_name or project.embedding_model
@@ -76,7 +80,8 @@ def store(project: Project, model: str, hashes: Sequence[str], vectors: np.ndarr
 
 def require_dimensions(space: VectorSpace, dimensions: int) -> None:
     if dimensions != space.dimensions:
-        raise ModelError(
+        raise ModelReplaced(
             f"The embedding model {space.model} now gives {dimensions} dimensions, but this project's vectors have "
-            f"{space.dimensions}. Choose the project's embedding model again, to have it indexed anew."
+            f"{space.dimensions}, so its documents are being embedded again.",
+            permanent=False,
         )

@@ -107,10 +107,12 @@ class ProviderEmbedder:
             vectors = np.empty(0, np.float32)
         if vectors.ndim != 2 or len(vectors) != count or not np.isfinite(vectors).all() or not vectors.any(1).all():
             raise BadReply(f"{self._endpoint.host} did not return a usable vector for each of {count} texts.")
-        if self._learned.dimensions not in (None, vectors.shape[1]):
+        if (before := self._learned.dimensions) not in (None, vectors.shape[1]):
+            self._learned.dimensions = None  # one call must not mix the two, but the next may start afresh
             raise BadReply(
                 f"The model {self._endpoint.model} gave vectors of {vectors.shape[1]} dimensions, after "
-                f"{self._learned.dimensions} before: the provider now serves another model under that name."
+                f"{before} before: the provider now serves another model under that name.",
+                permanent=False,
             )
         return vectors
 

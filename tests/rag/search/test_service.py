@@ -121,12 +121,26 @@ def test_no_stage_leaves_the_filters_or_the_project(project, other_project, rule
     assert all(fact["chunk_ids"] == [response["results"][0]["id"]] for fact in response["facts"])
 
 
-def test_re_ranking_can_change_the_order(project, ingest):
-    texts = ["How long are records kept, and who keeps records?", "Files are destroyed after being kept for six years."]
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_re_ranking_puts_the_answer_before_a_passage_that_only_repeats_the_question(project, ingest, hybrid):
+    texts = ["Files kept, long files, files.", "Files are kept for six years.", "Lunch is at noon."]
     ingest("t", table(*texts), filename="t.jsonl")
-    results = ask(project, "how long are files kept", use_re_ranking=True)["results"]
-    assert results[0]["metadata"]["section"] == "R2"
-    assert 1 >= results[0]["rerank_score"] > results[1]["rerank_score"] >= 0
+    results = ask(project, "how long are files kept", use_re_ranking=True, use_hybrid_search=hybrid)["results"]
+    scores = {result["metadata"]["section"]: result["rerank_score"] for result in results}
+    assert 1 >= scores["R2"] > scores["R1"] > scores["R3"] >= 0
+    assert hybrid or list(scores) == ["R2", "R1", "R3"]
+
+
+def test_a_language_model_can_re_rank(project, rules, model_server, settings):
+    settings.RAG_RERANKING_MODEL = "llm"
+
+    def grade(request):
+        passages = request.text.split("<passage ")[1:]
+        return {"grades": [{"passage": n, "grade": 10 * ("A club" in text)} for n, text in enumerate(passages, 1)]}
+
+    model_server.respond(grade)
+    before = places(ask(project, "maintenance organisation"))
+    assert before[0] != ("rules", "4.2") == places(ask(project, "maintenance organisation", use_re_ranking=True))[0]
 
 
 def test_each_failed_stage_leaves_a_warning_and_the_results(project, rules, model_server, settings):

@@ -5,7 +5,6 @@ import pytest
 from django.db import connection
 
 from rag import entities, removal
-from rag.inference import ModelError
 from rag.inference.embedding import get_embedder
 from rag.models import Chunk, Embedding, Job, Project
 from rag.search import Filters, hnsw, indexing, vectors
@@ -57,6 +56,13 @@ def test_s1_near_vectors_elsewhere_do_not_crowd_out_far_ones(project, other_proj
     ):
         assert [entity for entity, _ in places(response)] == ["piers"] * 10
 
+    # Found by keyword alone, far outside the nearest vectors, and still given its true cosine.
+    by_keyword = ask(project, "torque wrench torque wrench boats", top_k=50)["results"]
+    pier = next(result for result in by_keyword if result["metadata"]["entity"] == "piers")
+    (vector,) = vectors.chunk_vectors(project, Chunk.objects.filter(pk=pier["id"]))
+    cosine = vector @ get_embedder("provider:words", project).embed_query("torque wrench torque wrench boats")
+    assert pier["similarity_score"] == pytest.approx(cosine, abs=1e-3)
+
 
 def test_vectors_of_an_archived_document_do_not_crowd_out_the_rest(
     project, ingest, run_jobs, model_server, monkeypatch
@@ -68,6 +74,18 @@ def test_vectors_of_an_archived_document_do_not_crowd_out_the_rest(
     add_near_copies(crowd, 200, "lunch")
     removal.archive(crowd)
     assert [entity for entity, _ in places(ask(project, "lunch", use_hybrid_search=False))] == ["rules"] * 5
+
+
+def test_an_index_that_waited_for_a_failed_document_is_built_after_a_search(project, run_jobs, monkeypatch):
+    monkeypatch.setattr(hnsw, "SMALLEST_INDEXED", 2)
+    entities.add_text(project, "rules", RULES, filename="rules.md")
+    awaited = project.entities.create(name="awaited")
+    run_jobs()
+    assert hnsw._indexes() == {}
+    awaited.mark(awaited.Status.FAILED)
+    assert places(ask(project, "torque", use_hybrid_search=False))[0] == ("rules", "1.1")
+    run_jobs()
+    assert list(hnsw._indexes().values()) == [True]
 
 
 @pytest.mark.parametrize("dimensions", [384, 3072, 4096])
@@ -102,15 +120,22 @@ def test_s3_a_model_that_was_set_directly_is_noticed(project, rules, run_jobs, m
     assert ask(project, "torque")["warnings"] == []
 
 
-def test_s3_a_name_that_now_gives_other_dimensions_is_never_mixed(project, ingest, model_server):
+def test_s3_another_model_behind_the_same_name_is_never_mixed_in(project, ingest, run_jobs, model_server, settings):
+    settings.JOB_RETRY_SECONDS = 0
     use_model(project, "provider:words")
     ingest("rules", RULES)
-    with pytest.raises(ModelError, match=r"now gives 32 dimensions, but .* have 64"):
-        vectors.store(project, "provider:words", ["a" * 32], np.ones((1, 32)))
     model_server.embedding_dimensions = 32
-    response = ask(project, "torque")
-    assert places(response) == [("rules", "1.1")]
-    assert "by keyword alone" in response["warnings"][0]
+    for _ in range(2):  # the client notices first, and then the index
+        response = ask(project, "torque")
+        assert places(response) == [("rules", "1.1")]
+        assert "32 dimensions" in response["warnings"][0]
+    run_jobs()
+    assert ask(project, "torque")["warnings"] == []
+
+    model_server.embedding_dimensions = 48
+    assert ingest("manual", MANUAL).status == "ready"
+    space = project.vector_spaces.get()
+    assert (space.dimensions, space.embeddings.count()) == (48, project.chunks.count())
 
 
 def test_a_document_that_arrives_during_a_change_gets_the_new_model(project, rules, run_jobs, model_server):
