@@ -63,9 +63,11 @@ class Assessor:
         else:
             context = self._builder.build([rule, *(match.passage.span for match in matches[:QUOTES])], neighbours=False)
             verdict = self._local_judge.judge(requirement, rule, finder, matches, context)
-            verdict.trace, verdict.depends_on = context.trace, context.places()
-        quoted = [Place(evidence.entity_id, evidence.section) for evidence in verdict.evidence]
-        verdict.depends_on = list(dict.fromkeys([rule.place, *quoted, *verdict.depends_on]))
+            verdict.trace, verdict.depends_on = context.trace, context.places([rule])
+            quoted = [evidence for evidence in verdict.evidence if evidence.decisive] or verdict.evidence[:1]
+            verdict.depends_on += context.places([self._library.span_of(evidence) for evidence in quoted])
+        shown = [Place(evidence.entity_id, evidence.section) for evidence in verdict.evidence]
+        verdict.depends_on = list(dict.fromkeys([*verdict.depends_on, *shown]))
         if reservation := self._reservation(requirement, verdict.result):
             verdict.result, verdict.rationale = Result.NEEDS_REVIEW, f"{verdict.rationale} {reservation}"
         return verdict

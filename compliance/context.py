@@ -30,7 +30,7 @@ class Excerpt:
     role: str
     depth: int
     via: str
-    central: bool  # it is the focus, or was reached from the focus
+    root: Span  # the focus, neighbour or closest passage from which it was reached
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +62,10 @@ class Context:
     def holds(self, span: Span) -> bool:
         return not _unseen(span, self)
 
-    def places(self, *, central_only: bool = False) -> list[Place]:
-        spans = [excerpt.span for excerpt in self.excerpts if excerpt.central or not central_only]
+    def places(self, roots: Sequence[Span]) -> list[Place]:
+        """These spans' own, and those of all that was reached from them."""
+        reached = [e.span for e in self.excerpts if e.root in roots]
+        spans = [*roots, *reached, *(chain[-1] for root in roots for chain in self.chains(root))]
         return list(dict.fromkeys(place for span in spans for place in span.places))
 
 
@@ -73,7 +75,7 @@ class _Lead:
     via: str
     origin: Span | None = None
     text: str = ""
-    central: bool = False
+    root: Span | None = None
     status: HopStatus = HopStatus.FOLLOWED
 
 
@@ -95,7 +97,7 @@ class RecursiveContextBuilder:
 
     def build(self, focus: Sequence[Span], closest: Sequence[Span] = (), *, neighbours: bool = True) -> Context:
         context = Context()
-        leads = [_Lead(span, "focus", central=True) for span in focus] + [_Lead(span, "closest") for span in closest]
+        leads = [_Lead(span, "focus") for span in focus] + [_Lead(span, "closest") for span in closest]
         if neighbours:
             leads += [_Lead(near, "neighbour", span) for span in focus for near in self.library.neighbours(span)]
         depth = 0
@@ -125,7 +127,7 @@ class RecursiveContextBuilder:
                     cut.add(number)
                     break
                 context.tokens[role] += _tokens(piece.text)
-                admitted.append(Excerpt(piece, role, depth, lead.via, lead.central))
+                admitted.append(Excerpt(piece, role, depth, lead.via, lead.root or lead.target))
                 context.excerpts.append(admitted[-1])
                 read.add(number)
                 logger.debug("Added %s (%s) at depth %d", piece.name, role, depth)
@@ -171,7 +173,7 @@ class RecursiveContextBuilder:
             leads += [_Lead(guidance, GUIDANCE, span) for guidance in self.library.attached(span)]
         if excerpt.role in (MANUAL, REGULATION) and excerpt.via != "term":
             leads += self._commentary(span, [target for citation in citations for target in citation.targets])
-        return [replace(lead, central=excerpt.central) for lead in leads]
+        return [replace(lead, root=excerpt.root) for lead in leads]
 
     def _targets(self, context: Context, excerpt: Excerpt, citation: Citation) -> Iterator[_Lead]:
         origin = Span(excerpt.span.source, citation.start, citation.start + len(citation.text))

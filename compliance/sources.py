@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -145,5 +145,5 @@ class Span:
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
 
-    def evidence(self) -> Evidence:
-        return self.source.evidence(self.start, self.end)
+    def evidence(self, *, decisive: bool = False) -> Evidence:
+        return replace(self.source.evidence(self.start, self.end), decisive=decisive)

@@ -102,6 +102,7 @@ class Evidence:
     start: int
     end: int
     quote: str
+    decisive: bool = False  # the result rests on it; the others are only the closest passages
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from compliance.checks.quantities import Quantity, comparable, equal, satisfies
+from compliance.checks.quantities import Bound, Quantity, comparable, equal, satisfies
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ def compare_amounts(required: Sequence[Quantity], stated: Sequence[Quantity]) ->
     amounts = Amounts([], [], [])
     spare = [theirs for theirs in stated if not any(equal(ours, theirs) for ours in required)]
     for ours in required:
-        same = [theirs for theirs in stated if equal(ours, theirs)]
+        same = [theirs for theirs in stated if equal(ours, theirs) and not _opposed(ours, theirs)]
         rivals = [theirs for theirs in spare if comparable(ours, theirs)]
         failing = [theirs for theirs in rivals if not satisfies(ours, theirs)]
         if same:
@@ -33,3 +33,8 @@ def compare_amounts(required: Sequence[Quantity], stated: Sequence[Quantity]) ->
         else:
             amounts.unstated.append(ours)
     return amounts
+
+
+def _opposed(required: Quantity, stated: Quantity) -> bool:
+    """ "Up to 3 years" does not promise "at least 3 years"."""
+    return {required.bound, stated.bound} == {Bound.AT_LEAST, Bound.AT_MOST}

@@ -57,7 +57,8 @@ _NEGATIVE_SUBJECT = re.compile(
 )
 _ONLY = re.compile(r"\b(?:only|solely|exclusively|vain|ainoastaan)\b", re.IGNORECASE)
 _EXCEPTION = re.compile(
-    r"\b(?:unless|except\w*|other than|without(?! limit)|until|provided|save|subject to|paitsi|ellei|ilman|ennen kuin)\b",
+    r"\b(?:unless|except\w*|other than|without(?! limit)|until|provided|save|subject to"
+    r"|paitsi|ellei|ilman|ennen kuin)\b",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"^\s*,[^,]{1,120},|\([^()]*\)")

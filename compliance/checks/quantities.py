@@ -24,6 +24,11 @@ class Quantity:
     end: int
     recurring: bool = False  # "every 2 years", as opposed to "for 2 years"
 
+    @property
+    def is_adverb(self) -> bool:
+        """ "Annually" and "every week" are whole phrases; "12 months" needs an "every"."""
+        return bool(_FREQUENCY.fullmatch(self.text))
+
 
 _YEAR = 365.25
 _MONTH = _YEAR / 12

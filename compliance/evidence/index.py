@@ -7,11 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from compliance.checks.words import content_words, stems
+from compliance.evidence.headings import Headings
 from compliance.evidence.keywords import KeywordIndex
 from compliance.evidence.passages import Passage, split_passages
 from compliance.evidence.vocabulary import Vocabulary
 from compliance.sources import Source, Span
 from rag.documents import SectionKind
+from rag.references.terms import find_definitions
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
@@ -50,8 +52,10 @@ class ManualIndex:
         self.chapters = self._pooled([(passage.source, _chapter(passage)) for passage in passages])
         words = [content_words(passage.statement, passage.source.language) for passage in passages]
         self.vocabulary = Vocabulary([[word for word in found if word.isalpha()] for found in words], embed)
+        self.headings = Headings(passages, embed)
         self.statements = KeywordIndex([with_pairs(stems(p.statement, p.source.language)) for p in passages])
         self.own_words = KeywordIndex([stems(p.text, p.source.language) for p in passages])
+        self.defined_terms = self._defined_terms()
         self.fullness = np.array([_fullness(passage, found) for passage, found in zip(passages, words, strict=True)])
 
     @classmethod
@@ -64,6 +68,15 @@ class ManualIndex:
         positions = self._positions.get(span.source, [])
         first = bisect_right(positions, span.start, key=lambda position: self.passages[position].end)
         return positions[first : bisect_left(positions, span.end, key=lambda position: self.passages[position].start)]
+
+    def _defined_terms(self) -> dict[int, str]:
+        return {
+            position: definition.term
+            for source in self._positions
+            for definition in find_definitions(source.text)
+            for position in self.positions_in(Span(source, definition.start, definition.end))
+            if not source.text[definition.start : definition.end].endswith(")")  # a nickname says nothing of content
+        }
 
     def _pooled(self, groups: Sequence[Hashable]) -> np.ndarray:
         numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}

@@ -17,8 +17,8 @@ MOST_SENTENCES = 3
 _BULLET = re.compile(r"[•▪◦*–—-]\s|\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)\s")
 _ENUMERATOR = re.compile(r"(?<=\s)\(?(?:[a-z]|[ivx]{1,4}|\d)\)\s")
 _FORMULA = re.compile(
-    r"[^:]*\b(?:(?:agree|acknowledge|understand)\w*,? (?:\w+ ){0,3}?(?:as follows|the following(?: \w+)?)|following meanings?[^:]*"
-    r"|whereas|witnesseth) ?:",
+    r"[^:]*\b(?:(?:agree|acknowledge|understand)\w*,? (?:\w+ ){0,3}?(?:as follows|the following(?: \w+)?)"
+    r"|following meanings?[^:]*|whereas|witnesseth) ?:",
     re.IGNORECASE,
 )
 _JOINTS = (_ENUMERATOR, re.compile(r"(?<=[;:] )"), re.compile(r"(?<=, )"), re.compile(r"(?<= )"))
@@ -81,7 +81,9 @@ def _adjoins(passages: Sequence[Passage], position: int, passage: Passage) -> bo
 def _of_section(source: Source, index: int) -> Iterator[Passage]:
     section = source.sections[index]
     offset, body = section.body_start, source.text[section.body_start : section.end]
-    if not body.strip() and len(section.title.split()) > 5:  # a one-line clause that was read as a heading
+    if (
+        not body.strip() and len(section.title.split()) > 5 and section.title.endswith(".")
+    ):  # a one-line clause that was read as a heading
         offset, body = section.start, source.text[section.start : section.end]
     outer, inner = _useful(lead_in(source.document, index)), ""
     for start, end in sentence_spans(body):

@@ -8,6 +8,10 @@ import numpy as np
 UNRELATED, SAME = 0.45, 0.85
 
 
+def likeness(words: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.clip((words @ others.T - UNRELATED) / (SAME - UNRELATED), 0, 1)
+
+
 class Vocabulary:
     def __init__(self, passages: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], np.ndarray]) -> None:
         """`passages` holds the words of each."""
@@ -20,7 +24,5 @@ class Vocabulary:
 
     def presence(self, word_vectors: np.ndarray) -> np.ndarray:
         """For each word and each passage, from 0 to 1: how nearly the passage has the word."""
-        likeness = np.zeros((len(word_vectors), len(self._vectors) + 1), np.float32)
-        if len(self._vectors) and len(word_vectors):
-            likeness[:, :-1] = np.clip((word_vectors @ self._vectors.T - UNRELATED) / (SAME - UNRELATED), 0, 1)
-        return np.maximum.reduceat(likeness[:, self._uses], self._starts, axis=1)
+        found = np.pad(likeness(word_vectors, self._vectors), ((0, 0), (0, 1)))
+        return np.maximum.reduceat(found[:, self._uses], self._starts, axis=1)

@@ -1,22 +1,27 @@
 """A requirement as the short claims that an entailment model can weigh."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
+from compliance.checks.amounts import Amounts
 from compliance.checks.force import Force, find_clauses
 from compliance.checks.quantities import Quantity
 from compliance.verdicts import Requirement
 from rag.documents import sentence_spans
 
 _LABEL = r"(?:[\w-]+\.)*\d[\w.]*(?:\(\w{1,4}\))*|(?:\(\w{1,4}\))+"
+# Only a citation that names a thing may go. One that sets a condition ("in accordance with") is part of the claim.
 _CITATION = re.compile(
-    r",? (?:as |that is |which is )?(?:referred to in|(?:set out|specified|defined|described|laid down) in|required by"
-    r"|in accordance with|pursuant to|under) (?:points?|paragraphs?|articles?|sections?|rules?) "
-    rf"(?:{_LABEL})(?:(?:,|,? and|,? or| to) (?:point )?(?:{_LABEL}))*(?: of Annex \w+(?: \([\w -]+\))?)?(?<!\.)",
+    r",? (?:as |that (?:is|are) |which (?:is|are) )?(?:referred to in|defined in|required by|nominated under) "
+    rf"(?:points?|paragraphs?|articles?|sections?|rules?) (?:{_LABEL})"
+    rf"(?:(?:,|,? and|,? or| to) (?:point )?(?:{_LABEL}))*(?: of Annex \w+(?: \([\w -]+\))?)?(?<!\.)",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"(?:\b([Tt]he|[Aa]ll|[Aa]ny|[Ss]ome|[Ee]ach|[Aa]n?) )?\b((?:[A-Z][a-z]+ )+([A-Z][a-z]+))\b")
+_NAME = re.compile(
+    r"(?:\b([Tt]he|[Aa]ll|[Aa]ny|[Ss]ome|[Ee]ach|[Aa]n?) )?"
+    r"\b(?!Annex|Part |The |For |In |If )((?:[A-Z][a-z]{2,} )+([A-Z][a-z]{2,}))\b"
+)
+_CITED_VALUE = re.compile(rf" (?:for|within|at) the \w+ (?:\w+ ){{1,2}}(?:in|by) (?:\w+ )?(?:{_LABEL})(?<!\.)")
 _BOUND = r"(?:(?:at least|at most|a (?:minimum|maximum) (?:period )?of|not? (?:less|more|later) than) )?"
 
 
@@ -31,15 +36,23 @@ def elements_of(requirement: Requirement, language: str) -> list[Requirement]:
     return elements
 
 
-def hypothesis(element: Requirement, premise: str, amounts: Sequence[tuple[Quantity, Quantity]] = ()) -> str:
+def hypothesis(element: Requirement, premise: str, amounts: Amounts | None = None) -> str:
     """The claim in the premise's own terms. The exact checks have settled `amounts`, so the model need not."""
     text = _CITATION.sub("", element.full_text).replace(": ", " ").rstrip(";,. ").removesuffix("; and") + "."
-    for required, stated in amounts:
-        if required.text[0].isdigit() == stated.text[0].isdigit() or not (required.recurring or stated.recurring):
-            every = r"(every )?" if required.recurring else "()"
-            pattern = re.compile(_BOUND + every + re.escape(required.text))
-            text = pattern.sub(r"\g<1>" + stated.text.replace("\\", ""), text, count=1)
+    if amounts:
+        for required, stated in amounts.met + amounts.broken:
+            text = _restated(text, required, stated)
+        for required in amounts.unstated:
+            text = re.sub(rf" (?:for |within |after )?{_BOUND}(?:every )?{re.escape(required.text)}(?=[.,])", "", text)
     return _NAME.sub(lambda name: _generalised(name, premise), text)
+
+
+def _restated(text: str, required: Quantity, stated: Quantity) -> str:
+    if required.text not in text:
+        return _CITED_VALUE.sub("", text)
+    every = "every " if required.recurring and not stated.is_adverb else ""
+    pattern = _BOUND + ("(?:every )?" if required.recurring else "") + re.escape(required.text)
+    return re.sub(pattern, lambda _: every + stated.text, text, count=1)
 
 
 def _generalised(name: re.Match[str], premise: str) -> str:

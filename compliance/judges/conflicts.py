@@ -65,7 +65,7 @@ class ConflictFinder:
             check = check_statement(text, rule.source.language, required, passage.statement, passage.span, context)
             if not check.fault:
                 break  # it answers this rule, and only resembles the next
-            places = context.places(central_only=True)
+            places = context.places([rule, passage.span])
             conflicts.append(Conflict(passage.evidence(), rule.evidence(), True, check.fault, context.trace, places))
         yield from conflicts[:1]
 

@@ -7,8 +7,8 @@ _DOCUMENT = (
     r"(?:[A-Z][\w&/-]* ){1,5}(?i:manual|handbook|procedures?|policy|plan|programme|program|instructions?|guide)\b"
 )
 _DELEGATES = re.compile(
-    r"\b(?:(?:described|set out|detailed|specified|defined|documented|laid down|given|found|contained|covered) (?:in|by)"
-    rf"|governed by|[Ss]ee|[Rr]efer to) (?:the |our )?(?:separate )?(?P<name>{_DOCUMENT})"
+    r"\b(?:(?:described|set out|detailed|specified|defined|documented|laid down|given|found|contained|covered) in"
+    rf"|(?:governed|covered) by|[Ss]ee|[Rr]efer to) (?:the |our )?(?:separate )?(?P<name>{_DOCUMENT})"
 )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from compliance.checks.amounts import Amounts, compare_amounts
 from compliance.checks.force import find_clash
-from compliance.checks.quantities import Quantity, find_quantities
+from compliance.checks.limits import find_opening
+from compliance.checks.quantities import Bound, Quantity, find_quantities
 from compliance.context import Context
 from compliance.sources import Span, tidy
 from rag.documents import sentence_spans
@@ -24,6 +25,7 @@ class Check:
 
     amounts: Amounts
     clash: str  # how its force differs from the rule's, in words; empty if it does not
+    opening: str  # likewise, how it leaves open what the rule confines
     chain: list[Span]  # the sections through which it reaches an amount, ending with the sentence that states it
 
     @property
@@ -40,11 +42,9 @@ class Check:
 
 
 def describe(quantity: Quantity) -> str:
-    if not any(map(str.isdigit, quantity.text)) and quantity.recurring and "every" not in quantity.text.lower():
+    if quantity.is_adverb or quantity.bound is Bound.EXACT:
         return f'"{quantity.text}"'
-    if quantity.recurring:
-        return f'at least every "{quantity.text}"' if "every" not in quantity.text.lower() else f'"{quantity.text}"'
-    return f'"{quantity.text}"' if quantity.bound == "exactly" else f'{quantity.bound} "{quantity.text}"'
+    return f'{"at least every" if quantity.recurring else quantity.bound} "{quantity.text}"'
 
 
 def required_amounts(text: str, span: Span, context: Context) -> list[Quantity]:
@@ -61,19 +61,28 @@ def check_statement(
     rule: str, language: str, required: list[Quantity], statement: str, span: Span, context: Context
 ) -> Check:
     clash = find_clash(rule, statement, language) if span.source.language == language else None
-    wording = f'The manual says "{clash[1].modal}" where the requirement says "{clash[0].modal}".' if clash else ""
+    wording = _differs(clash[0].modal, clash[1].modal) if clash else ""
+    words = find_opening(rule, statement)
+    opening = f'The requirement says "{words[0]}", but the manual leaves it open: "{words[1]}".' if words else ""
+    amounts, chain = _amounts(required, statement, span, context)
+    return Check(amounts, wording, opening, chain)
+
+
+def _differs(required: str, stated: str) -> str:
+    return f'The manual says "{stated}" where the requirement says "{required}".'
+
+
+def _amounts(required: list[Quantity], statement: str, span: Span, context: Context) -> tuple[Amounts, list[Span]]:
     amounts = compare_amounts(required, find_quantities(statement))
     if not amounts.unstated or amounts.broken:
-        return Check(amounts, wording, [])
+        return amounts, []
     # The nearest section that states such an amount settles it. It conflicts only if none of its sentences agrees.
     for chain in context.chains(span):
         found = [(compare_amounts(amounts.unstated, stated), sentence) for sentence, stated in _measured(chain[-1])]
         if settled := [pair for pair in found if pair[0].met] or [pair for pair in found if pair[0].broken]:
             cited, sentence = settled[0]
-            return Check(
-                Amounts(amounts.met + cited.met, cited.broken, cited.unstated), wording, [*chain[:-1], sentence]
-            )
-    return Check(amounts, wording, [])
+            return Amounts(amounts.met + cited.met, cited.broken, cited.unstated), [*chain[:-1], sentence]
+    return amounts, []
 
 
 def sentences_of(span: Span) -> list[Span]:

@@ -36,7 +36,7 @@ class LanguageModelJudge:
         if verdict.result is Result.NOT_FOUND and not context.holds(matches[0].passage.span):
             verdict.result = Result.NEEDS_REVIEW
             verdict.rationale = "The token budget was too small to show the language model the closest passage."
-        verdict.trace, verdict.depends_on = context.trace, context.places(central_only=True)
+        verdict.trace, verdict.depends_on = context.trace, context.places([rule, *shown[:1]])
         return verdict
 
     def find_conflicts(self, focus: Span, closest: Sequence[Span]) -> list[Conflict]:
@@ -53,7 +53,7 @@ class LanguageModelJudge:
             other = locate(excerpts, reported.other_source, reported.other_quote, {MANUAL, REGULATION})
             if statement and other and statement != other:
                 with_rule = other.source not in self._builder.library.manuals
-                places = list(dict.fromkeys([*context.places(central_only=True), other.place]))
+                places = list(dict.fromkeys([*context.places([focus]), other.place]))
                 conflicts.append(
                     Conflict(
                         statement.evidence(), other.evidence(), with_rule, reported.rationale, context.trace, places

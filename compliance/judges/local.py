@@ -1,120 +1,134 @@
 """The judge that needs no language model. It decides only where its signals agree, and otherwise asks a person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from compliance.checks.quantities import Quantity
 from compliance.context import Context
 from compliance.evidence.finder import EvidenceFinder, Match
-from compliance.judges.claims import elements_of, hypothesis
+from compliance.judges.claims import elements_of
 from compliance.judges.delegation import delegated_to
-from compliance.judges.exact import Check, check_statement, describe, required_amounts
-from compliance.sources import Span, tidy
+from compliance.judges.exact import describe
+from compliance.judges.reading import CONTRADICTS, ON_THE_SUBJECT, PASSAGES_READ, SAME_SUBJECT, Reading, read
+from compliance.sources import Span
 from compliance.verdicts import Requirement, Result, Verdict
-from rag.inference.entailment import CONTRADICTION, ENTAILMENT, EntailmentModel
+from rag.inference.entailment import EntailmentModel
 from rag.inference.reranking import Reranker
 
-PASSAGES_READ = 3
-RELATED = 0.25  # the coverage below which a passage is not worth reading
-SAME_SUBJECT = 0.6  # the coverage above which a passage is about the very thing
-ENTAILED = 0.9
-CONTRADICTS = 0.9
-ABSENT = 0.35
+# Nothing is called missing unless each of four signals is below its mark.
+RELEVANT = 0.66
+WORDS_IN_THE_MANUAL = 0.75
+HINT_OF_ENTAILMENT = 0.2
+RERANKED = 0.998  # shared words alone take the re-ranker most of the way
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """One passage, weighed against one element of the requirement."""
-
-    match: Match
-    check: Check
-    entailment: float = 0
-    contradiction: float = 0
-
-    @property
-    def supports(self) -> bool:
-        return self.entailment >= ENTAILED and not self.check.fault
-
-    @property
-    def conflict(self) -> str:
-        """Why it conflicts with the element, if it does."""
-        coverage = self.match.coverage
-        if self.check.wrong_amount and (coverage >= SAME_SUBJECT or self.entailment >= ENTAILED):
-            return self.check.wrong_amount
-        if self.check.clash and coverage >= SAME_SUBJECT:
-            return self.check.clash
-        return ""
+@dataclass(slots=True)
+class _Decision:
+    result: Result
+    rationale: str
+    grounds: list[Reading] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
 
 
 class LocalJudge:
-    """With no entailment model it makes a quick draft, which is never green."""
+    """With no entailment model it makes a quick draft, which is never green.
 
-    def __init__(self, entailment: EntailmentModel | None, reranker: Reranker | None, supplied: Sequence[str] = ()):
+    `supplied` names the documents of the audit, to which a manual may leave a matter without delegating it.
+    """
+
+    def __init__(self, entailment: EntailmentModel | None, reranker: Reranker, supplied: Sequence[str] = ()) -> None:
         self._entailment, self._reranker, self._supplied = entailment, reranker, supplied
 
     def judge(
         self, requirement: Requirement, rule: Span, finder: EvidenceFinder, matches: list[Match], context: Context
     ) -> Verdict:
-        elements = elements_of(requirement, rule.source.language)
-        readings = [
-            self._read(element, rule, matches if len(elements) == 1 else finder.find(element), context)
-            for element in elements
-        ]
-        result, rationale, missing, decisive = self._decide(elements, readings, matches, rule)
-        evidence = finder.quotes([*(reading.match for reading in decisive), *matches])
-        for reading in decisive[:1]:
-            evidence[1:1] = [span.evidence() for span in reading.check.chain[-1:]]
-        return Verdict(result, rationale, evidence, missing)
-
-    def _read(self, element: Requirement, rule: Span, matches: list[Match], context: Context) -> list[Reading]:
-        required = required_amounts(element.full_text, rule, context)
-        related = [match for match in matches[:PASSAGES_READ] if match.coverage >= RELATED]
-        checks = [self._check(element, rule, required, match, context) for match in related]
-        readings = [Reading(match, check) for match, check in zip(related, checks, strict=True)]
-        if self._entailment is None or not all(self._knows(match, rule) for match in related):
-            return readings
-        rows = self._entailment.predict([_pair(element, reading) for reading in readings])
-        return [
-            Reading(reading.match, reading.check, float(row[ENTAILMENT]), float(row[CONTRADICTION]))
-            for reading, row in zip(readings, rows, strict=True)
-        ]
-
-    def _check(
-        self, element: Requirement, rule: Span, required: list[Quantity], match: Match, context: Context
-    ) -> Check:
-        passage = match.passage
-        return check_statement(
-            element.full_text, rule.source.language, required, passage.statement, passage.span, context
+        known = self._entailment.languages if self._entailment else self._reranker.languages
+        readable = all(
+            source.language in known for source in (rule.source, *(m.passage.source for m in matches[:PASSAGES_READ]))
         )
-
-    def _knows(self, match: Match, rule: Span) -> bool:
-        known = self._entailment.languages if self._entailment else {"en"}
-        return rule.source.language in known and match.passage.source.language in known
-
-    def _decide(
-        self, elements: list[Requirement], readings: list[list[Reading]], matches: list[Match], rule: Span
-    ) -> tuple[Result, str, list[str], list[Reading]]:
+        if not readable:
+            return Verdict(
+                Result.NEEDS_REVIEW, _unread(read(requirement, rule, matches, context, None)[0]), finder.quotes(matches)
+            )
+        elements = elements_of(requirement, rule.source.language)
+        found = [matches] if len(elements) == 1 else [finder.find(element) for element in elements]
+        readings = [read(e, rule, m, context, self._entailment) for e, m in zip(elements, found, strict=True)]
         every = [reading for of_element in readings for reading in of_element]
-        if not all(self._knows(match, rule) for match in matches[:PASSAGES_READ]):
-            notes = [reading.check.fault for reading in every if reading.check.fault]
-            return Result.NEEDS_REVIEW, " ".join(["The local judge cannot read this language.", *notes[:1]]), [], []
-        if conflicts := [reading for reading in every if reading.conflict]:
-            return Result.CONTRADICTED, conflicts[0].conflict, [], conflicts[:1]
-        support = [next((reading for reading in found if reading.supports), None) for found in readings]
-        if found := [reading for reading in support if reading]:
-            missing = [element.text for element, reading in zip(elements, support, strict=True) if not reading]
-            missing += [describe(amount) for reading in found for amount in reading.check.amounts.unstated]
-            if missing:
-                return Result.PARTIAL, "The quoted text covers part of the requirement.", missing, found
-            return Result.ADDRESSED, "The quoted text covers the requirement.", [], found
-        if every and (other := delegated_to(every[0].match.passage.text, self._supplied)):
-            return Result.BY_REFERENCE, f'The manual leaves this to "{other}", which was not supplied.', [], every[:1]
-        if max(match.coverage for match in matches) < ABSENT:
-            return Result.NOT_FOUND, "No passage of the manual speaks of this. The closest are shown.", [], []
-        return Result.NEEDS_REVIEW, "These passages are on the subject, but do not plainly cover it.", [], []
+        decision = (
+            _conflict(readings)
+            or _support(elements, readings)
+            or self._delegation(every[0])
+            or self._absence(requirement, finder, matches, every)
+            or self._doubt(every)
+        )
+        grounds = [finder.surroundings(reading.match) for reading in decision.grounds]
+        grounds[1:1] = [reading.check.chain[-1] for reading in decision.grounds if reading.check.chain]
+        likely = [reading.match for reading in every if (reading.entailment or 0) >= HINT_OF_ENTAILMENT]
+        evidence = finder.quotes([*likely, *matches], grounds)
+        return Verdict(decision.result, decision.rationale, evidence, decision.missing)
+
+    def _delegation(self, best: Reading) -> _Decision | None:
+        other = delegated_to(best.match.passage.text, self._supplied)
+        if other and best.match.coverage >= ON_THE_SUBJECT:
+            return _Decision(
+                Result.BY_REFERENCE, f'The manual leaves this to "{other}", which was not supplied.', [best]
+            )
+        return None
+
+    def _absence(
+        self, requirement: Requirement, finder: EvidenceFinder, matches: list[Match], readings: list[Reading]
+    ) -> _Decision | None:
+        if max(match.relevance for match in matches) >= RELEVANT:
+            return None
+        share, absent = finder.words_in_manual(requirement)
+        if share >= WORDS_IN_THE_MANUAL or any((r.entailment or 0) >= HINT_OF_ENTAILMENT for r in readings):
+            return None
+        statements = [match.passage.statement for match in matches[:PASSAGES_READ]]
+        if max(self._reranker.score(requirement.full_text, statements)) >= RERANKED:
+            return None
+        never = f" It never uses these words, or any near them: {', '.join(absent[:5])}." if absent else ""
+        return _Decision(Result.NOT_FOUND, f"No passage of the manual is close to this.{never}")
+
+    def _doubt(self, readings: list[Reading]) -> _Decision:
+        if faults := [r.check.fault for r in readings if r.check.fault and r.match.coverage >= SAME_SUBJECT / 2]:
+            return _Decision(Result.NEEDS_REVIEW, f"{faults[0]} It is not clear that both speak of the same thing.")
+        if self._entailment is None:
+            return _Decision(Result.NEEDS_REVIEW, "These are the closest passages. A quick draft does not read them.")
+        return _Decision(Result.NEEDS_REVIEW, "These are the closest passages. None of them plainly covers it.")
 
 
-def _pair(element: Requirement, reading: Reading) -> tuple[str, str]:
-    premise = " ".join([reading.match.passage.statement, *(tidy(span.text) for span in reading.check.chain[-1:])])
-    amounts = reading.check.amounts
-    return premise, hypothesis(element, premise, amounts.met + amounts.broken)
+def _unread(best: Reading) -> str:
+    """The exact checks can read a number in Finnish, but not what it is the number of."""
+    opening = "The local judge reads English only, so it shows the closest passages and gives no verdict."
+    return f"{opening} {best.check.wrong_amount}".strip()
+
+
+def _conflict(readings: list[list[Reading]]) -> _Decision | None:
+    for of_element in readings:
+        if conflicting := next((reading for reading in of_element if reading.conflict), None):
+            if agreeing := next((reading for reading in of_element if reading.supports), None):
+                where = (
+                    f"{agreeing.match.passage.span.name} covers it, but {conflicting.match.passage.span.name} differs."
+                )
+                return _Decision(Result.NEEDS_REVIEW, f"{where} {conflicting.conflict}", [conflicting, agreeing])
+            return _Decision(Result.CONTRADICTED, conflicting.conflict, [conflicting])
+    return None
+
+
+def _support(elements: list[Requirement], readings: list[list[Reading]]) -> _Decision | None:
+    support = [next((reading for reading in of_element if reading.supports), None) for of_element in readings]
+    grounds = [reading for reading in support if reading]
+    if not grounds:
+        return None
+    where = ", ".join(dict.fromkeys(reading.match.passage.span.name for reading in grounds))
+    if readings[0][0].contradiction >= CONTRADICTS:
+        return _Decision(Result.NEEDS_REVIEW, f"{where} may cover it, but the closest passage reads against it.")
+    missing = [element.text for element, reading in zip(elements, support, strict=True) if not reading]
+    missing += [describe(amount) for reading in grounds for amount in reading.check.amounts.unstated]
+    if missing:
+        return _Decision(
+            Result.PARTIAL, f"{where} covers part of it. No passage plainly covers the rest.", grounds, missing
+        )
+    amounts = [
+        f' "{stated.text}" meets {describe(required)}.' for r in grounds for required, stated in r.check.amounts.met
+    ]
+    return _Decision(Result.ADDRESSED, f"The requirement follows from {where}.{''.join(amounts)}", grounds)

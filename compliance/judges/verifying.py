@@ -1,13 +1,14 @@
 """Holds a language model's judgement to its quotes. A verdict is only ever lowered here."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from compliance.checks.amounts import compare_amounts
 from compliance.checks.force import LANGUAGES
 from compliance.checks.planted import is_planted
 from compliance.checks.quantities import find_quantities
 from compliance.context import MANUAL, Context, Excerpt
-from compliance.evidence.finder import QUOTES, EvidenceFinder, Match
+from compliance.evidence.finder import EvidenceFinder, Match
 from compliance.evidence.passages import LONGEST_QUOTE
 from compliance.judges.exact import check_statement, describe, required_amounts, sentences_of
 from compliance.judges.prompts import Judgement
@@ -64,12 +65,9 @@ def verify(
                 doubt = "Its quotes do not cover every element."
                 result = Result.PARTIAL if missing else Result.BY_REFERENCE
 
-    evidence = [span.evidence() for span in spans]
-    for close in finder.quotes(matches)[: max(0, QUOTES - len(evidence))]:
-        if not any(
-            span.source.version_id == close.version_id and span.overlaps(close.start, close.end) for span in spans
-        ):
-            evidence.append(close)
+    evidence = finder.quotes(matches, spans)
+    if result is Result.NEEDS_REVIEW:
+        evidence = [replace(one, decisive=False) for one in evidence]
     # The reasons for a verdict that fell are not shown: they may repeat the quote that was not there.
     rationale = f'The language model proposed "{judgement.result}". {doubt}' if doubt else judgement.rationale
     if judgement.result == Result.NOT_APPLICABLE and spans:
