@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -18,6 +18,7 @@ from compliance.conclusions import draw_conclusions
 from compliance.control import control_defects
 from compliance.impact.carrying import Inheritance
 from compliance.models import Assessment, Audit, ChunkCheck, Step
+from compliance.verdicts import Hop
 from rag.documents import clean_text
 from rag.errors import FableCraftError, describe
 from rag.inference.errors import ModelRefused
@@ -25,6 +26,7 @@ from rag.work import checkpoint
 
 STEPS_WORTH_A_JOB = 10
 OUTAGE_AFTER = 10  # passing failures in a row; by then it is the model that is down, not a row that is hard
+HOP_FIELDS = [field.name for field in fields(Hop)]  # a trace has hundreds of hops, and `asdict` copies each deeply
 
 logger = logging.getLogger(__name__)
 
@@ -122,14 +124,14 @@ class ComplianceRunner:
         return self._save(step, outcome | {"state": Step.State.JUDGED, "seconds": time.monotonic() - began})
 
     @transaction.atomic
-    def _save(self, step: Assessment | ChunkCheck, fields: dict[str, Any]) -> bool:
+    def _save(self, step: Assessment | ChunkCheck, outcome: dict[str, Any]) -> bool:
         if not self._lock_if_active():
             return False
         steps: QuerySet[Any] = type(step).objects.all()
         row = steps.filter(pk=step.pk, state__in=Step.UNFINISHED)
-        if "proposed_result" in fields:
-            row.filter(review=None).update(result=fields["proposed_result"])
-        row.update(**fields, finished_at=timezone.now())
+        if "proposed_result" in outcome:
+            row.filter(review=None).update(result=outcome["proposed_result"])
+        row.update(**outcome, finished_at=timezone.now())
         return True
 
     def _in_outage(self) -> bool:
@@ -173,7 +175,7 @@ def _assess(assessor: Assessor, row: Assessment) -> dict[str, Any]:
         "rationale": clean_text(verdict.rationale),
         "missing_elements": [clean_text(element) for element in verdict.missing_elements],
         "evidence": [asdict(passage) for passage in verdict.evidence],
-        "trace": [asdict(hop) for hop in verdict.trace],
+        "trace": [{name: getattr(hop, name) for name in HOP_FIELDS} for hop in verdict.trace],
         "depends_on": [asdict(place) for place in verdict.depends_on],
     }
 

@@ -57,10 +57,10 @@ def test_s1_near_vectors_elsewhere_do_not_crowd_out_far_ones(project, other_proj
         assert [entity for entity, _ in places(response)] == ["piers"] * 10
 
     # Found by keyword alone, far outside the nearest vectors, and still given its true cosine.
-    by_keyword = ask(project, "torque wrench torque wrench boats", top_k=50)["results"]
+    by_keyword = ask(project, "torque wrench torque wrench boats moor", top_k=50)["results"]
     pier = next(result for result in by_keyword if result["metadata"]["entity"] == "piers")
     (vector,) = vectors.chunk_vectors(project, Chunk.objects.filter(pk=pier["id"]))
-    cosine = vector @ get_embedder("provider:words", project).embed_query("torque wrench torque wrench boats")
+    cosine = vector @ get_embedder("provider:words", project).embed_query("torque wrench torque wrench boats moor")
     assert pier["similarity_score"] == pytest.approx(cosine, abs=1e-3)
 
 
