@@ -168,7 +168,7 @@ def one_run(kills: int, seed: int, rounds: int) -> dict[str, Any]:
 
 def in_new_home(*arguments: object) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as home:
-        embedded = {name: "" for name in ("DATABASE_URL", "REDIS_URL", "GRAPH_URL", "FILES_ROOT", "FILES_S3_BUCKET")}
+        embedded = dict.fromkeys(("DATABASE_URL", "REDIS_URL", "GRAPH_URL", "FILES_ROOT", "FILES_S3_BUCKET"), "")
         settings = {
             "FABLECRAFT_HOME": home,
             "JOB_LEASE_SECONDS": "4",

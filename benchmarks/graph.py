@@ -63,13 +63,12 @@ def speed(folder: Path) -> dict[str, Any]:
 
 
 def recall(folder: Path, every: int) -> dict[str, Any]:
-    from rag.search.evaluation import evaluate_search
-    from rag.search.questions import read_questions
-
     from fablecraft.cli.waiting import wait_for_graph
     from rag import projects
     from rag.models import Project
     from rag.search import Query
+    from rag.search.evaluation import evaluate_search
+    from rag.search.questions import read_questions
 
     project, _ = Project.objects.get_or_create(name=folder.name)
     projects.update_project(project, graph_mode=Project.GraphMode.STRUCTURE)

@@ -128,7 +128,7 @@ class Assessor:
 
     def _citing_passages(self) -> dict[Place, list[int]]:
         """A section that cites a provision says that it implements it."""
-        citing = defaultdict(list)
+        citing: dict[Place, list[int]] = defaultdict(list)
         for manual in self._library.manuals:
             for citation in self._library.citations(Span(manual, 0, len(manual.text))):
                 section = manual.section_at(citation.start)

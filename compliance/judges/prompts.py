@@ -37,9 +37,10 @@ under which the manual might treat it, in the manual's language. You may ask onc
 CONFLICTS = (
     _COMMON
     + """
-The focus text is a passage of the manual. Report each statement in it that cannot be true together with a rule of the \
-regulation, or with another section of the manual. Quote the statement from the focus text, and the other side from its \
-source. Do not report omissions, unclear wording or departures from guidance. Most passages have no conflict."""
+The focus text is a passage of the manual. Report each statement in it that cannot be true together with a rule of \
+the regulation, or with another section of the manual. Quote the statement from the focus text, and the other side \
+from its source. Do not report omissions, unclear wording or departures from guidance. Most passages have no \
+conflict."""
 )
 
 

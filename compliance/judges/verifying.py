@@ -53,7 +53,7 @@ def verify(
     missing = [element.text for element in judgement.elements if element.status == "missing"]
 
     result = Result(judgement.result)
-    statuses = {status for status, _ in quoted}
+    statuses: set[str] = {status for status, _ in quoted}
     if doubt := _doubt(result, statuses, unverified=[element.text for element, span in located if not span]):
         result = Result.NEEDS_REVIEW
     elif result in (Result.ADDRESSED, Result.PARTIAL):

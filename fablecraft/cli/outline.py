@@ -21,5 +21,5 @@ def _line(section: dict[str, Any]) -> str:
     words = section["title"] or shorten(section["text"][:300], 70, placeholder=" …")
     notes = [section["weight"].replace("_", " ")] if section["weight"] != "rule" else []
     notes += [f"page {section['page']}"] if section["page"] else []
-    parts = (section["label"], words, notes and f"[{', '.join(notes)}]")
+    parts = (section["label"], words, f"[{', '.join(notes)}]" if notes else "")
     return "  " * section["depth"] + "  ".join(filter(None, parts))

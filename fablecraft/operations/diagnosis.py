@@ -69,7 +69,10 @@ def check_provider(fix: bool) -> Check:
 def check_stuck_work(fix: bool) -> Check:
     """Work that is said to be under way, with no job to do it."""
     unfinished = [Entity.Status.PENDING, Entity.Status.PROCESSING]
-    candidates = [*Entity.objects.filter(status__in=unfinished), *Audit.objects.filter(status__in=Audit.ACTIVE)]
+    candidates: list[Entity | Audit] = [
+        *Entity.objects.filter(status__in=unfinished),
+        *Audit.objects.filter(status__in=Audit.ACTIVE),
+    ]
     jobs = Job.objects.filter(status__in=Job.ACTIVE)
     stuck = [
         row

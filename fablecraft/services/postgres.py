@@ -85,7 +85,9 @@ class Postgres(Service):
         command = [program("initdb"), "-D", _as_seen_inside(draft), "-U", ROLE, "--auth=scram-sha-256", "-E", "UTF8"]
         # The C locale alone would not fold the case of ä and ö.
         command += [f"--pwfile={password}", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        done = subprocess.run(command, capture_output=True, text=True, **self.process_options() | {"cwd": draft})
+        options = self.process_options()
+        options["cwd"] = draft
+        done = subprocess.run(command, capture_output=True, text=True, **options)
         password.unlink()
         if done.returncode:
             raise FableCraftError(f"Could not create the database in {self.data}:\n{done.stderr.strip()}")

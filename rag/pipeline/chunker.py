@@ -28,7 +28,7 @@ class ChunkerProcessor(Handler):
         document = version.as_document()
         project = version.entity.project
         model = chunking_model(project)
-        spans = split_document(document, *chunk_measure(project), model and boundary_chooser(model))
+        spans = split_document(document, *chunk_measure(project), boundary_chooser(model) if model else None)
         with locked(version.entity):
             if self.applies(version):
                 store_chunks(version, document, spans)

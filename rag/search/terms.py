@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
-import Stemmer  # type: ignore[import-not-found]
+import Stemmer
 
 from rag.search.stopwords import STOPWORDS
 

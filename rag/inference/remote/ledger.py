@@ -12,7 +12,6 @@ from rag.inference.errors import ModelRefused, TokenCapReached
 from rag.inference.remote.endpoint import Endpoint
 from rag.models import Entity, ModelReply, Project, TokenUsage
 
-
 _subject: ContextVar[Entity | None] = ContextVar("subject", default=None)
 
 
