@@ -55,7 +55,7 @@ class LocalJudge:
         every = [reading for of_element in readings for reading in of_element]
         decision = (
             _conflict(readings)
-            or _support(elements, readings)
+            or _support(elements, [[r for r in of_element if not self._leaves_to(r)] for of_element in readings])
             or self._delegation(every[0])
             or self._absence(requirement, finder, matches, every)
             or self._doubt(every)
@@ -66,8 +66,11 @@ class LocalJudge:
         evidence = finder.quotes([*likely, *matches], grounds)
         return Verdict(decision.result, decision.rationale, evidence, decision.missing)
 
+    def _leaves_to(self, reading: Reading) -> str:
+        return delegated_to(reading.match.passage.text, self._supplied)
+
     def _delegation(self, best: Reading) -> _Decision | None:
-        other = delegated_to(best.match.passage.text, self._supplied)
+        other = self._leaves_to(best)
         if other and best.match.coverage >= ON_THE_SUBJECT:
             return _Decision(
                 Result.BY_REFERENCE, f'The manual leaves this to "{other}", which was not supplied.', [best]
@@ -105,7 +108,8 @@ def _unread(best: Reading) -> str:
 def _conflict(readings: list[list[Reading]]) -> _Decision | None:
     for of_element in readings:
         if conflicting := next((reading for reading in of_element if reading.conflict), None):
-            if agreeing := next((reading for reading in of_element if reading.supports), None):
+            # A passage that is silent about the amount does not speak against one that gets it wrong.
+            if agreeing := next((r for r in of_element if r.supports and not r.check.amounts.unstated), None):
                 where = (
                     f"{agreeing.match.passage.span.name} covers it, but {conflicting.match.passage.span.name} differs."
                 )
@@ -120,7 +124,7 @@ def _support(elements: list[Requirement], readings: list[list[Reading]]) -> _Dec
     if not grounds:
         return None
     where = ", ".join(dict.fromkeys(reading.match.passage.span.name for reading in grounds))
-    if readings[0][0].contradiction >= CONTRADICTS:
+    if any(closest.contradiction >= CONTRADICTS for closest in readings[0][:1]):
         return _Decision(Result.NEEDS_REVIEW, f"{where} may cover it, but the closest passage reads against it.")
     missing = [element.text for element, reading in zip(elements, support, strict=True) if not reading]
     missing += [describe(amount) for reading in grounds for amount in reading.check.amounts.unstated]

@@ -75,8 +75,9 @@ def test_bad_input_is_422_and_names_the_field(post, api):
 
 
 def test_r2_odd_characters_in_a_query_are_cleaned(post, rules):
-    for text in ("torque\x00 wrenches", "torque \ud800 wrenches", "torque ' % _ \\ wrenches", "torque " * 1428):
+    for text in ("torque\x00 wrenches", "torque ' % _ \\ wrenches", "torque " * 1428):
         assert places(post(query_text=text, follow_references=True).json())[0] == ("rules", "1.1")
+    assert "surrogate" in post(query_text="torque \ud800 wrenches").json()["detail"]
     assert post(filters={"sections": ["%", "_"], "kinds": None}).json()["results"] == []
 
 
