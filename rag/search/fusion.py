@@ -11,7 +11,7 @@ from rag.search.snapshot import Snapshot
 
 KEYWORD_DEPTH, VECTOR_DEPTH = 60, 40  # candidates from each arm
 LONE_VECTOR_DEPTH = 200  # with no keywords to find what a shallow walk of the HNSW graph misses
-MEANING, WORDS = 0.46, 0.54  # the cosine, and BM25 as a share of its best
+MEANING = WORDS = 0.54  # the cosine, and BM25 as a share of its best
 NEIGHBOUR = 0.055  # the best match among the chunks next to it: a rule often goes on in the next paragraph
 SURROUNDINGS = -0.08  # the mean match of a wider stretch: words that are all over a chapter single out no part of it
 HEADING = -0.25  # a bare heading answers nothing

@@ -1,5 +1,7 @@
 """BM25 over the packed postings, in Lucene's form. Any one word may match."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from rag.models import PostingBlock
@@ -11,6 +13,10 @@ from rag.search.terms import pair_terms, word_terms
 K1 = 0.35  # low: in a short passage, a word's presence says more than its repeats
 B = 0.9
 PAIR_WEIGHT = 0.55
+# Text repeats what it is about. So a word counts for more if the chunks that have it tend to have it twice, and
+# "specific" or "clarify", which are rare too, count for less. A word in few chunks is taken to be usual.
+REPETITION = 2.0
+_USUAL_SHARE, _DOUBT = 0.2, 4
 
 _BLOCKS = f"""
     SELECT (SELECT data FROM {PostingBlock._meta.db_table} WHERE segment_id = wanted.id AND number = wanted.number)
@@ -18,29 +24,38 @@ _BLOCKS = f"""
 """
 
 
-def bm25_scores(snapshot: Snapshot, text: str, pair_weight: float = PAIR_WEIGHT) -> np.ndarray:
+def bm25_scores(
+    snapshot: Snapshot, text: str, pair_weight: float = PAIR_WEIGHT, repetition: float = REPETITION
+) -> np.ndarray:
     """For every position. The text is stemmed once for each language, and meets each chunk in that chunk's own."""
-    weights: dict[int, float] = {}
+    is_word: dict[int, bool] = {}
     meant: set[tuple[int, str]] = set()
     for language in snapshot.languages:
         words = word_terms(text, language)
-        for terms, weight in ((words.tolist(), 1.0), (pair_terms(words).tolist(), pair_weight)):
-            weights |= dict.fromkeys(terms, weight)
+        for terms, single in ((words.tolist(), True), (pair_terms(words).tolist(), False)):
+            is_word |= dict.fromkeys(terms, single)
             meant |= {(term, language) for term in terms}
-    if not weights:
+    if not is_word:
         return np.zeros(len(snapshot), np.float32)
 
-    sizes, positions, counts = _postings(snapshot, list(weights))
+    sizes, positions, counts = _postings(snapshot, list(is_word))
     if snapshot.live_count < len(snapshot):
         counts = counts * snapshot.live[positions]
-    holders = np.array([np.count_nonzero(of_term) for of_term in np.split(counts >= OWN, sizes.cumsum()[:-1])])
+    holders, repeaters = _count_each(counts >= OWN, sizes), _count_each(counts >= 2 * OWN, sizes)
+    repeated = (repeaters + _DOUBT * _USUAL_SHARE) / (holders + _DOUBT)
+    weights = np.where(list(is_word.values()), 1 + repetition * (repeated - _USUAL_SHARE), pair_weight)
     rarities = np.log(1 + (snapshot.live_count - holders + 0.5) / (holders + 0.5))
     if len(meant) < len(weights) * len(snapshot.languages):
-        applies = np.array([[(term, language) in meant for language in snapshot.languages] for term in weights])
+        applies = np.array([[(term, language) in meant for language in snapshot.languages] for term in is_word])
         counts = counts * applies[np.repeat(np.arange(len(weights)), sizes), snapshot.language_at[positions]]
     saturations = counts / (counts + OWN * K1 * (1 - B) + OWN * K1 * B * snapshot.relative_lengths[positions])
-    gains = np.repeat(rarities * list(weights.values()), sizes) * saturations
+    gains = np.repeat(rarities * weights, sizes) * saturations
     return np.bincount(positions, gains, len(snapshot)).astype(np.float32)
+
+
+def _count_each(flags: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    ends = sizes.cumsum().tolist()
+    return np.array([np.count_nonzero(flags[start:end]) for start, end in pairwise([0, *ends])])
 
 
 def _postings(snapshot: Snapshot, terms: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

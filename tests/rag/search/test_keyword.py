@@ -35,7 +35,7 @@ def assert_scores_are_those_of_bm25s(project):
     snapshot = take_snapshot(project.pk)
     assert snapshot.live_count == len(chunks)
     for text in ("engine", "fuel pump spar", "wing strut unheard"):
-        ours = keyword.bm25_scores(snapshot, text, pair_weight=0)
+        ours = keyword.bm25_scores(snapshot, text, pair_weight=0, repetition=0)
         expected = reference.get_scores(list(map(str, word_terms(text, "en"))))
         assert ours[snapshot.positions_of([chunk.pk for chunk in chunks])] == pytest.approx(expected, rel=1e-4)
         assert not ours[~snapshot.live].any()
@@ -74,6 +74,13 @@ def test_words_in_the_order_of_the_query_score_higher(project, ingest):
     ingest("t", table("Keep money of the client apart.", "Keep the client money apart."), filename="t.jsonl")
     scores = {r["metadata"]["section"]: r["bm25_score"] for r in ask(project, "client money")["results"]}
     assert scores["R2"] > scores["R1"] > 0
+
+
+def test_of_two_equally_rare_words_the_one_that_the_text_repeats_counts_for_more(project, ingest):
+    rows = ["Check the valve.", "Check the specifics.", "A valve seals a valve seat.", "A specific seals a pump seat."]
+    ingest("t", table(*rows), filename="t.jsonl")
+    scores = {r["metadata"]["section"]: r["bm25_score"] for r in ask(project, "valve specifics")["results"]}
+    assert scores["R1"] > scores["R2"] > 0
 
 
 def test_a_heading_path_matches_for_less_than_the_text(project, rules):
