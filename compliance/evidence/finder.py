@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,7 +36,7 @@ WEIGHTS = {
 }
 ABSOLUTE = ("meaning", "coverage", "fullness", "defines", "heading", "cited")
 
-_ASIDE = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r" \([^()]*\)")
 _SAYS_WHAT_IT_INCLUDES = re.compile(
     r"((?:\S+ ){1,6}?)(?:shall|must|may) (?:(?:not|only|also) )?(?:include|cover|comprise|consist|contain|mean)\b"
 )
@@ -48,6 +48,10 @@ class Match:
     position: int
     relevance: float  # its score without the signals that only say which chapter to look in
     coverage: float  # the share of the requirement's telling words that it has
+
+
+def without_asides(requirement: Requirement) -> Requirement:
+    return replace(requirement, text=_ASIDE.sub("", requirement.text))
 
 
 class EvidenceFinder:
@@ -101,7 +105,7 @@ class EvidenceFinder:
             "heading": index.headings.repeated(self._embed(content_words(requirement.text, self._language))),
             "fullness": index.fullness,
             "cited": self._cited(requirement),
-            "defines": self._defines(requirement),
+            "defines": self.definitions(requirement),
         }
         if requirement.title:
             # The requirements under one heading are usually met in one chapter, whose title is like theirs.
@@ -150,11 +154,11 @@ class EvidenceFinder:
         uses = np.array([self._uses[stem(word, self._language)] for word in words])
         weights = np.maximum(np.log((self._background + 2) / (uses + 0.5)), 0.1)
         weights *= np.log(1 + len(self.index.passages) / (1 + presence.sum(axis=1)))
-        own = set(content_words(_ASIDE.sub(" ", requirement.text), self._language))
+        own = set(content_words(without_asides(requirement).text, self._language))
         weights *= [1 if word in own else SECONDARY for word in words]
         return words, weights / (weights.sum() or 1), presence
 
-    def _defines(self, requirement: Requirement) -> np.ndarray:
+    def definitions(self, requirement: Requirement) -> np.ndarray:
         """What a thing includes is said where the manual defines it, whatever the words."""
         defines, terms = np.zeros(len(self.index.passages)), self.index.defined_terms
         if terms and (subject := _SAYS_WHAT_IT_INCLUDES.match(requirement.full_text)):

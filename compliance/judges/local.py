@@ -5,20 +5,23 @@ from dataclasses import dataclass, field
 
 from compliance.context import Context
 from compliance.evidence.finder import EvidenceFinder, Match
+from compliance.judges.absence import words_missed
 from compliance.judges.claims import elements_of
 from compliance.judges.delegation import delegated_to
 from compliance.judges.exact import describe
-from compliance.judges.reading import CONTRADICTS, ON_THE_SUBJECT, PASSAGES_READ, SAME_SUBJECT, Reading, read
+from compliance.judges.reading import (
+    CONTRADICTS,
+    HINT_OF_ENTAILMENT,
+    ON_THE_SUBJECT,
+    PASSAGES_READ,
+    SAME_SUBJECT,
+    Reading,
+    read,
+)
 from compliance.sources import Span
 from compliance.verdicts import Requirement, Result, Verdict
 from rag.inference.entailment import EntailmentModel
 from rag.inference.reranking import Reranker
-
-# Nothing is called missing unless each of four signals is below its mark.
-RELEVANT = 0.66
-WORDS_IN_THE_MANUAL = 0.75
-HINT_OF_ENTAILMENT = 0.2
-RERANKED = 0.998  # shared words alone take the re-ranker most of the way
 
 
 @dataclass(slots=True)
@@ -57,7 +60,7 @@ class LocalJudge:
             _conflict(readings)
             or _support(elements, [[r for r in of_element if not self._leaves_to(r)] for of_element in readings])
             or self._delegation(every[0])
-            or self._absence(requirement, finder, matches, every)
+            or self._absence(requirement, finder, every)
             or self._doubt(every)
         )
         grounds = [finder.surroundings(reading.match) for reading in decision.grounds]
@@ -77,16 +80,9 @@ class LocalJudge:
             )
         return None
 
-    def _absence(
-        self, requirement: Requirement, finder: EvidenceFinder, matches: list[Match], readings: list[Reading]
-    ) -> _Decision | None:
-        if max(match.relevance for match in matches) >= RELEVANT:
-            return None
-        share, absent = finder.words_in_manual(requirement)
-        if share >= WORDS_IN_THE_MANUAL or any((r.entailment or 0) >= HINT_OF_ENTAILMENT for r in readings):
-            return None
-        statements = [match.passage.statement for match in matches[:PASSAGES_READ]]
-        if max(self._reranker.score(requirement.full_text, statements)) >= RERANKED:
+    def _absence(self, requirement: Requirement, finder: EvidenceFinder, readings: list[Reading]) -> _Decision | None:
+        absent = words_missed(requirement, finder, readings, self._reranker)
+        if absent is None:
             return None
         never = f" It never uses these words, or any near them: {', '.join(absent[:5])}." if absent else ""
         return _Decision(Result.NOT_FOUND, f"No passage of the manual is close to this.{never}")

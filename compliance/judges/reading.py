@@ -18,6 +18,7 @@ ON_THE_SUBJECT = 0.2
 SAME_SUBJECT = 0.6
 NEARLY_VERBATIM = 0.75
 # The model's scores, which are not confidence.
+HINT_OF_ENTAILMENT = 0.2
 ENTAILED = 0.7
 CONTRADICTS = 0.98
 
