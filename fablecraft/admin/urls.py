@@ -2,18 +2,27 @@
 
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
-from django.urls import include, path
+from django.http import Http404, HttpRequest
+from django.urls import include, path, re_path
 
 from compliance.admin import urls as compliance_urls
 from fablecraft.admin import home, queues
 from fablecraft.admin.login import ThrottledLoginForm
 from fablecraft.admin.users import UserAdmin
 from rag.admin import urls as rag_urls
+from rag.admin.pages import page
 
 admin.autodiscover()  # which adds the pages of any app that a user has installed
 admin.site.login_form = ThrottledLoginForm
+admin.site.final_catch_all_view = False
 admin.site.unregister([User, Group])
 admin.site.register(User, UserAdmin)
+
+
+@page
+def nowhere(request: HttpRequest) -> None:
+    raise Http404("There is no page at this address.")
+
 
 app_name = "admin"
 urlpatterns = [
@@ -23,4 +32,5 @@ urlpatterns = [
     *compliance_urls.urlpatterns,
     path("queues/", include(queues.urlpatterns)),
     *admin.site.get_urls(),
+    re_path(r"^.*/$", nowhere),
 ]

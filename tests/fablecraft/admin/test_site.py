@@ -14,6 +14,12 @@ def test_the_site_passes_djangos_checks():
     assert admin.site.check(None) == []
 
 
+def test_an_unknown_address_is_explained_within_the_site(browse):
+    assert "no page at this address" in browse.get("/admin/nothing/here", follow=True).content.decode()
+    assert browse.get("/admin/nothing/here/").status_code == 404
+    assert browse.get("/admin/rag/entity", follow=True).status_code == 200
+
+
 def test_logins_are_throttled_even_with_the_right_password(client, alice, settings):
     settings.LOGIN_RATE_LIMIT = "2/day"
     for _ in range(2):
