@@ -13,6 +13,7 @@ from django.utils import timezone
 from compliance import jobs as audit_jobs
 from compliance.models import Audit
 from compliance.wording import listing
+from fablecraft import home
 from fablecraft.operations.backups import stored_names
 from rag import entities, health
 from rag.errors import FableCraftError
@@ -42,7 +43,7 @@ def check_workers(fix: bool) -> Check:
 
 
 def check_disk(fix: bool) -> Check:
-    free = shutil.disk_usage(settings.FABLECRAFT_HOME).free
+    free = shutil.disk_usage(home.folder()).free
     remedy = "Free some space, or move FABLECRAFT_HOME."
     return Check("disk", free > LOW_DISK_BYTES, f"{free / 2**30:.1f} GB free in {settings.FABLECRAFT_HOME}", remedy)
 

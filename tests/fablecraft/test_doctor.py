@@ -49,3 +49,8 @@ def test_failures_changed_files_waiting_work_and_a_wrong_key_are_named(ingest, p
     assert found.keys() == {"failures", "files", "workers", "provider"}
     assert "hangar/blank" in found["failures"]
     assert "note, version 1" in found["files"]
+
+
+def test_the_disk_is_checked_where_no_embedded_server_has_made_the_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("FABLECRAFT_HOME", str(tmp_path / "new"))
+    assert "GB free" in CHECKS["disk"](False).message
