@@ -3,6 +3,7 @@
     python -m benchmarks.updates FILE
 
 FILE is plain text or Markdown. The chain runs in this process with the model loaded, as on a worker that is up.
+Three edits are made in turn, and the median counts.
 """
 
 import argparse
@@ -31,11 +32,15 @@ def measure(path: Path) -> dict[str, float]:
         return time.perf_counter() - start, vectors.count() - before
 
     text = path.read_text()
-    middle = text.index(" shall ", len(text) // 2)
+    places = [text.index(" shall ", len(text) * quarter // 4) for quarter in (3, 2, 1)]
     try:
         ingest("warm-up", text[:20_000].upper())
         first, embedded = ingest(path.stem, text)
-        again, embedded_again = ingest(path.stem, f"{text[:middle]} normally{text[middle:]}")
+        edits = []
+        for place in places:
+            text = f"{text[:place]} normally{text[place:]}"
+            edits.append(ingest(path.stem, text))
+        again, embedded_again = sorted(edits)[1]
     finally:
         removal.delete_project(project)
     return {

@@ -58,7 +58,7 @@ _NEGATIVE_SUBJECT = re.compile(
 _ONLY = re.compile(r"\b(?:only|solely|exclusively|vain|ainoastaan)\b", re.IGNORECASE)
 _EXCEPTION = re.compile(
     r"\b(?:unless|except\w*|other than|without(?! limit)|until|provided|save|subject to"
-    r"|paitsi|ellei|ilman|ennen kuin)\b",
+    r"|(?:that|which|who) (?:is|are|has|have|do|does) not|paitsi|ellei|ilman|ennen kuin)\b",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"^\s*,[^,]{1,120},|\([^()]*\)")

@@ -11,6 +11,7 @@ import numpy as np
 from compliance.checks.words import content_words, stem, stems
 from compliance.evidence.index import Embed, ManualIndex, centre_of, unit, with_pairs
 from compliance.evidence.passages import Passage, surroundings
+from compliance.evidence.terms import TermsOfArt
 from compliance.sources import Span
 from compliance.verdicts import Evidence, Place, Requirement
 from rag.references.labels import is_within
@@ -69,6 +70,7 @@ class EvidenceFinder:
         background = requirements[:: math.ceil(len(requirements) / BACKGROUND) or 1]
         vectors = embed([requirement.full_text for requirement in background] or ["-"])
         self._centre = centre_of(vectors)
+        self._terms = TermsOfArt(requirements, language)
         self._background = len(background)
         self._uses = Counter(term for one in background for term in set(stems(one.full_text, language)))
         self._families: dict[str, list[np.ndarray]] = defaultdict(list)
@@ -146,6 +148,10 @@ class EvidenceFinder:
         words, weights, presence = self._presence(requirement)
         found = presence.max(axis=1)
         return float(weights @ found), [words[row] for row in np.argsort(-weights, kind="stable") if found[row] < 0.25]
+
+    def unknown_terms(self, requirement: Requirement) -> list[str]:
+        """The regulation's terms of art in it that the manual never uses."""
+        return self._terms.missing(requirement, self.index.statements)
 
     def _presence(self, requirement: Requirement) -> tuple[list[str], np.ndarray, np.ndarray]:
         """A word tells much when few of the regulation's requirements use it, and few of the manual's passages."""

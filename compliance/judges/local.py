@@ -63,6 +63,10 @@ class LocalJudge:
             or self._absence(requirement, finder, every)
             or self._doubt(every)
         )
+        if decision.result in (Result.ADDRESSED, Result.PARTIAL) and (unknown := finder.unknown_terms(requirement)):
+            decision = _Decision(
+                Result.NEEDS_REVIEW, f'These passages are close, but the manual never speaks of "{unknown[0]}".'
+            )
         grounds = [finder.surroundings(reading.match) for reading in decision.grounds]
         grounds[1:1] = [reading.check.chain[-1] for reading in decision.grounds if reading.check.chain]
         likely = [reading.match for reading in every if (reading.entailment or 0) >= HINT_OF_ENTAILMENT]

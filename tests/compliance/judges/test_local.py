@@ -106,6 +106,25 @@ def test_each_kind_of_verdict_over_a_manual_in_two_volumes(bench):
     assert "6 months" in verdicts["7"].missing_elements[0]
 
 
+def test_nothing_is_green_on_a_term_that_the_manual_never_uses(bench):
+    duties = ["keep fire drill records for 3 years", "hold a fire drill", "time each fire drill", "plan the fire drill"]
+    rules = "".join(f"# {n} Rule {'ABCD'[n - 1]}\n\nThe operator shall {duty}.\n\n" for n, duty in enumerate(duties, 1))
+    verdict = bench(
+        rules, "# 1 Records\n\nThe operator keeps records of every drill against fire for 3 years.\n"
+    ).assess("1")
+    assert verdict.result == "needs_review"
+    assert 'never speaks of "fire drill"' in verdict.rationale
+
+
+def test_a_ban_on_what_is_not_listed_agrees_with_leave_for_what_is(bench):
+    audit = bench(
+        RULES,
+        "# 1 Scope\n\nA mechanic may only certify tasks specified on the authorisation document.\n\n"
+        "# 2 Limits\n\nA mechanic shall not certify tasks that are not specified on the authorisation document.\n",
+    )
+    assert audit.conflicts() == []
+
+
 def test_a_draft_is_never_green(bench):
     audit = bench(RULEBOOK, MANUAL).with_options(draft=True)
     results = {label: audit.assess(label).result for label in audit.requirements}
