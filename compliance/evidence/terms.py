@@ -9,6 +9,7 @@ from compliance.verdicts import Requirement
 
 HEADINGS = 4
 _PAIR = re.compile(r"\b(?=([a-z]+ [a-z]+)\b)")  # a name, in capitals, may differ between documents
+_OF_AN_AMOUNT = re.compile(r"\b(?:least|every|less|later|once|(?:hour|day|week|month|year)s?)\b")
 
 
 class TermsOfArt:
@@ -26,5 +27,5 @@ class TermsOfArt:
 
     def _pairs(self, requirement: Requirement) -> Iterator[tuple[str, str]]:
         for words in _PAIR.findall(requirement.full_text):
-            if len(found := stems(words, self._language)) == 2:
+            if len(found := stems(words, self._language)) == 2 and not _OF_AN_AMOUNT.search(words):
                 yield " ".join(found), words
