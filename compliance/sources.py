@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from compliance.verdicts import Evidence, Place
-from rag.documents import Document, Section, SectionKind
+from rag.documents import Document, Section, SectionKind, subtree_ends
 from rag.references.labels import label_key
 
 if TYPE_CHECKING:
@@ -101,11 +101,7 @@ class Source:
 
     @cached_property
     def _subtree_ends(self) -> list[int]:
-        ends = [section.end for section in self.sections]
-        for index in reversed(range(len(ends))):
-            if (parent := self.sections[index].parent) is not None:
-                ends[parent] = max(ends[parent], ends[index])
-        return ends
+        return subtree_ends(self.sections)
 
 
 @dataclass(frozen=True, slots=True)

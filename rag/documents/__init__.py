@@ -4,7 +4,7 @@ from rag.documents.characters import clean_text
 from rag.documents.chunks import split_document
 from rag.documents.language import detect_language
 from rag.documents.limits import MAX_FILE_BYTES
-from rag.documents.navigation import contents_entries, heading_path, lead_in
+from rag.documents.navigation import contents_entries, heading_path, lead_in, subtree_ends
 from rag.documents.reading import READER_REVISION, SUFFIXES, read_document
 from rag.documents.sentences import sentence_spans
 from rag.documents.structure import ChunkSpan, Document, Section, SectionKind, Weight
@@ -26,4 +26,5 @@ __all__ = [
     "read_document",
     "sentence_spans",
     "split_document",
+    "subtree_ends",
 ]

@@ -1,7 +1,7 @@
 """Questions about a section's place in its document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rag.documents.outline.listings import without_page_number
 from rag.documents.outline.markers import Family, parse_marker
@@ -70,3 +70,12 @@ def _introduction(document: Document, index: int, parent: int) -> int:
             if section.parent == parent and section.kind is SectionKind.TEXT:
                 return earlier
     return parent
+
+
+def subtree_ends(sections: Sequence[Section]) -> list[int]:
+    """Where each section ends, with all that is inside it."""
+    ends = [section.end for section in sections]
+    for index in reversed(range(len(ends))):
+        if (parent := sections[index].parent) is not None:
+            ends[parent] = max(ends[parent], ends[index])
+    return ends

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from rag.documents import READER_REVISION, read_document
+from rag.documents import READER_REVISION, read_document, subtree_ends
 from rag.documents.structure import Document
 from rag.errors import UnreadableDocument
 from rag.models import Section, Version, VersionText
@@ -66,6 +66,7 @@ def _sections(version: Version, document: Document) -> list[Section]:
     corrections = {correction.anchor: correction for correction in version.entity.section_corrections.all()}
     rows: list[Section] = []
     seen: Counter[str] = Counter()
+    ends = subtree_ends(document.sections)
     for order, section in enumerate(document.sections):
         parent = None if section.parent is None else rows[section.parent]
         opening = document.text[section.start : min(section.end, section.start + 400)].split()[:ANCHOR_WORDS]
@@ -90,12 +91,9 @@ def _sections(version: Version, document: Document) -> list[Section]:
                 start=section.start,
                 body_start=section.body_start,
                 end=section.end,
-                subtree_end=section.end,
+                subtree_end=ends[order],
                 page=version.page_at(section.start),
                 anchor=anchor,
             )
         )
-    for row, section in zip(reversed(rows), reversed(document.sections), strict=True):
-        if section.parent is not None:
-            rows[section.parent].subtree_end = max(rows[section.parent].subtree_end, row.subtree_end)
     return rows

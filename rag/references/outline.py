@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rag.documents.structure import Section, SectionKind
+from rag.documents import Section, SectionKind, subtree_ends
 from rag.references.address import (
     ATTACHMENTS,
     CONTAINERS,
@@ -112,11 +112,7 @@ class Outline:
 
     @cached_property
     def _subtree_ends(self) -> list[int]:
-        ends = [section.end for section in self.sections]
-        for index in reversed(range(len(ends))):
-            if (parent := self.sections[index].parent) is not None:
-                ends[parent] = max(ends[parent], ends[index])
-        return ends
+        return subtree_ends(self.sections)
 
     def is_listing(self, index: int) -> bool:
         """Whether a section is, or lies in, a table of contents or an amendment log."""

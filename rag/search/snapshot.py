@@ -3,7 +3,8 @@
 A chunk's position is its place among the entries of all segments. Every score is an array over positions.
 """
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -106,15 +107,39 @@ def _by_version(
     return {key: (positions, starts[positions].astype(np.int64)) for key, positions in ordered.items()}
 
 
+@dataclass
+class _Latest:
+    snapshot: Snapshot | None = None
+    loading: threading.Lock = field(default_factory=threading.Lock)
+
+    def of(self, state: tuple[int, str]) -> Snapshot | None:
+        snapshot = self.snapshot
+        return snapshot if snapshot is not None and (snapshot.content_version, snapshot.model) == state else None
+
+
 def take_snapshot(project_id: UUID, *, anew: bool = False) -> Snapshot:
-    if anew:
-        _load.cache_clear()
-    query = f"SELECT content_version, embedding_model FROM {Project._meta.db_table} WHERE id = %s"
-    ((content_version, model),) = sql.fetch(query, [project_id]) or [(-1, "")]  # a deleted project is an empty one
-    return _load(project_id, content_version, model)
+    """Only a project's latest is kept, and one thread loads it for all."""
+    latest = _latest(project_id)
+    if not anew and (snapshot := latest.of(_state(project_id))) is not None:
+        return snapshot
+    with latest.loading:
+        state = _state(project_id)
+        if anew or (snapshot := latest.of(state)) is None:
+            latest.snapshot = snapshot = _load(project_id, *state)
+        return snapshot
 
 
 @lru_cache(maxsize=16)
+def _latest(project_id: UUID) -> _Latest:
+    return _Latest()
+
+
+def _state(project_id: UUID) -> tuple[int, str]:
+    query = f"SELECT content_version, embedding_model FROM {Project._meta.db_table} WHERE id = %s"
+    ((content_version, model),) = sql.fetch(query, [project_id]) or [(-1, "")]  # a deleted project is an empty one
+    return content_version, model
+
+
 def _load(project_id: UUID, content_version: int, model: str) -> Snapshot:
     stored = Segment.objects.filter(project_id=project_id).order_by("pk")
     if stored.exclude(revision=segments.REVISION).exists():

@@ -1,4 +1,5 @@
 import random
+import weakref
 
 import bm25s
 import numpy as np
@@ -106,3 +107,11 @@ def test_a_query_that_a_merge_overtakes_starts_again(project, rules, ingest):
     found = QueryService(project)._retrieve(before, Query("torque", top_k=2))
     assert {hit.passage.entity for hit in found.hits} == {"rules", "more"}
     assert np.count_nonzero(found.snapshot.live) == project.chunks.count()
+
+
+def test_a_process_keeps_only_the_latest_snapshot_of_a_project(project, rules, ingest):
+    first = weakref.ref(take_snapshot(project.pk))
+    assert take_snapshot(project.pk) is first()
+    ingest("note", "The door sticks.")
+    assert take_snapshot(project.pk).live_count == project.chunks.count()
+    assert first() is None
