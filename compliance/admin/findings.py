@@ -95,7 +95,7 @@ class FindingList(ScopedList):
     ordering = ("-audit__created_at", "number")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Finding]:
-        return super().get_queryset(request).defer("evidence", "trace", "history")
+        return (super().get_queryset(request) & Finding.objects.latest_of_each()).defer("evidence", "trace", "history")
 
     def finding(self, finding: Finding) -> str:
         return link("compliance_finding_change", finding.pk, f"{finding} {finding.get_kind_display()}", finding.text)

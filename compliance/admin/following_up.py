@@ -19,6 +19,10 @@ def follow_up_page(request: HttpRequest, audit: Audit) -> HttpResponse:
         if request.method == "POST":
             return redirect("admin:compliance_audit_change", audits.follow_up(audit, by=request.user).pk)
         if is_finished and is_outdated(audit):
+            if "compared" not in request.GET:  # a long manual takes a while, so say first what is going on
+                waiting = show_tab(request, "follow_up", audit, comparing=True)
+                waiting["Refresh"] = "0; url=?compared"
+                return waiting
             changes = changes_since(audit)
         if changes or (is_finished and audit.draft):
             tokens = _most_tokens(audit, changes)

@@ -14,10 +14,13 @@ class FindingQuerySet(models.QuerySet["Finding"]):
         """Those that no reviewer has withdrawn."""
         return self.exclude(status=Finding.Status.WITHDRAWN)
 
-    def overdue(self) -> "FindingQuerySet":
+    def latest_of_each(self) -> "FindingQuerySet":
         """A finished follow-up takes over its predecessor's findings, so those are not counted twice."""
         taken_over = Audit.objects.filter(previous=models.OuterRef("audit"), status__in=Audit.FINISHED, draft=False)
-        return self.filter(~models.Exists(taken_over), status=Finding.Status.OPEN, due_date__lt=timezone.localdate())
+        return self.filter(~models.Exists(taken_over))
+
+    def overdue(self) -> "FindingQuerySet":
+        return self.latest_of_each().filter(status=Finding.Status.OPEN, due_date__lt=timezone.localdate())
 
 
 class Finding(models.Model):

@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,4 +15,6 @@ class Outcome:
     failed: bool = False
 
     def show(self, as_json: bool) -> None:
-        print(json.dumps(self.data, cls=DjangoJSONEncoder) if as_json else self.text, flush=True)
+        text = json.dumps(self.data, cls=DjangoJSONEncoder) if as_json else self.text
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)

@@ -121,4 +121,5 @@ class ReferenceList(ScopedList):
 
     def leads_to(self, reference: Reference) -> str:
         found = [target["label"] or "a whole document" for target in reference.targets]
-        return excerpt(", ".join([*(f"no {label}" for label in reference.missing), *found]), 80)
+        wording = "{} (not loaded)" if reference.status == Reference.Status.EXTERNAL else "no {}"
+        return excerpt(", ".join([*map(wording.format, reference.missing), *found]), 80)

@@ -1,12 +1,14 @@
 """The commands, run in this process against the test's database, with real workers where they wait."""
 
 import argparse
+import io
 import socket
 from importlib import import_module
 
 import pytest
 
 from fablecraft.cli import COMMANDS, main
+from fablecraft.cli.outcome import Outcome
 from rag.errors import FableCraftError, InvalidInput
 from tests.processes import fablecraft
 from tests.rag.pipeline.documents import RULES
@@ -70,3 +72,9 @@ def test_a_wrong_call_names_its_cause(project, arguments, cause):
 def test_a_port_in_use_is_explained():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(FableCraftError, match=r"in use.*--port"):
         run("up", "--port", taken.getsockname()[1])
+
+
+def test_a_terminal_that_lacks_a_letter_still_gets_the_result(monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    Outcome({}, "Työkalut").show(as_json=False)
+    assert terminal.buffer.getvalue() == b"Ty\\xf6kalut\n"

@@ -38,7 +38,7 @@ class _List:
 
 
 def read_markdown(path: Path) -> Draft:
-    text = clean_text(decode(path.read_bytes()))
+    text = clean_text(decode(path.read_bytes())).replace("\u00a0", " ")  # after "#" it would undo the heading
     title = ""
     if front := FRONT_MATTER.match(text):
         named = FRONT_MATTER_TITLE.search(front[1])

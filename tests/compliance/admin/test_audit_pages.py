@@ -1,5 +1,6 @@
 import pytest
 
+from compliance import audits
 from compliance.admin.passages import trace_tree
 from compliance.models import Audit, Exclusion
 from compliance.reports import FORMATS
@@ -74,9 +75,18 @@ def test_an_amendment_shows_what_it_reopens_and_is_followed_up(browse, audit, in
     assert "has changed" not in words(browse.get(url("compliance_audit_change", audit)))
     ingest("manual", MANUAL.replace("2 years", "5 years"), "manual")
     assert "has changed" in words(browse.get(url("compliance_audit_change", audit)))
-    page = browse.get(url("follow_up", audit))
+    waiting = browse.get(url("follow_up", audit))
+    assert "Comparing the versions" in words(waiting)
+    page = browse.get(url("follow_up", audit) + waiting["Refresh"].partition("url=")[2])
     assert "1(a)" in select(page, "//section[h3='Rows that reopen']//a/text()")
     assert browse.post(url("follow_up", audit)).url == url("compliance_audit_change", audit.follow_ups.get())
+
+
+def test_a_repeated_finding_is_listed_once(browse, audit, run_jobs):
+    later = audits.follow_up(audit, draft=False)
+    run_jobs()
+    listed = browse.get(url("compliance_finding_changelist")).context["cl"].result_list
+    assert {finding.audit_id for finding in listed} == {later.pk}
 
 
 def test_a_draft_gives_every_report_but_cannot_be_signed(browse, audit):

@@ -138,3 +138,8 @@ def test_a_list_of_links_under_contents(read):
     document = read(text, "manual.md")
     assert document.sections[0].kind is SectionKind.CONTENTS
     assert section(document, "1.1").parent is None
+
+
+def test_a_no_break_space_after_the_hashes_still_makes_a_heading(read):
+    text = "# Tools\n\nTools are counted.\n\n## Waste\n\nWaste is sorted.\n"
+    assert read(text.replace("# ", "#\u00a0"), "manual.md") == read(text, "manual.md")
