@@ -22,7 +22,7 @@ class KeywordIndex:
             term: (np.array(list(found)), np.array(list(found.values()))) for term, found in postings.items()
         }
 
-    def __contains__(self, term: str) -> bool:
+    def __contains__(self, term: object) -> bool:
         return term in self._postings
 
     def rarity(self, term: str) -> float:
