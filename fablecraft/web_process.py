@@ -8,7 +8,7 @@ from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
-from fablecraft import environment, home
+from fablecraft import environment, home, memory
 from fablecraft.processes import stop_with_parent
 
 
@@ -34,6 +34,7 @@ class WebServer(BaseApplication):
     def load(self) -> Any:
         from fablecraft.wsgi import application
 
+        memory.keep_releasing()
         return application
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from fablecraft import runtime
+from fablecraft import memory, runtime
 from fablecraft.processes import stop_with_parent
 
 GRAPH_NICENESS = 10
@@ -14,6 +14,7 @@ def work(queues: list[str]) -> None:
     if queues == ["graph"]:
         os.nice(GRAPH_NICENESS)
     stop_with_parent()
+    memory.keep_releasing()
     runtime.configure()
     import django_rq
     from rq.worker import DequeueStrategy
