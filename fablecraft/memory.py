@@ -1,12 +1,12 @@
 """Keeps a long-lived process near the size of what it uses.
 
 glibc holds on to freed memory that lies between live blocks, in each thread's arena. The arrays of a search grow with
-the index, so they seldom fit the gaps that earlier ones left, and a busy process would grow without end.
+the index, so they seldom fit the gaps that earlier ones left, and a busy process keeps growing.
 """
 
 import ctypes
-import threading
-import time
+
+from rag.chores import repeat
 
 RELEASE_SECONDS = 10.0
 
@@ -18,8 +18,6 @@ def keep_releasing(seconds: float = RELEASE_SECONDS) -> None:
         return
 
     def release() -> None:
-        while True:
-            time.sleep(seconds)
-            trim(ctypes.c_size_t(0))
+        trim(ctypes.c_size_t(0))
 
-    threading.Thread(target=release, name="memory release", daemon=True).start()
+    repeat(release, seconds)

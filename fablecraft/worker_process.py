@@ -5,6 +5,7 @@ import sys
 
 from fablecraft import memory, runtime
 from fablecraft.processes import stop_with_parent
+from rag.chores import repeat
 
 GRAPH_NICENESS = 10
 GRAPH_WATCH_SECONDS = 30
@@ -20,7 +21,6 @@ def work(queues: list[str]) -> None:
     from rq.worker import DequeueStrategy
 
     from rag.graph import upkeep
-    from rag.work.worker import repeat
 
     if "graph" in queues:
         repeat(upkeep.watch, GRAPH_WATCH_SECONDS)

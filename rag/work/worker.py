@@ -1,10 +1,7 @@
 """The RQ worker. It runs jobs in its own process, so that models stay loaded; run it under a supervisor."""
 
-import logging
 import os
 import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 from typing import Any
@@ -15,14 +12,13 @@ from rq.job import Job as Delivery
 from rq.queue import Queue
 from rq.worker import SimpleWorker
 
+from rag.chores import repeat
 from rag.work.presence import announce
 from rag.work.running import hand_back_all
 from rag.work.sweeping import sweep
 
 SWEEP_SECONDS = 2
 LEAVE_SECONDS = 3
-
-logger = logging.getLogger(__name__)
 
 
 class Worker(SimpleWorker):
@@ -59,20 +55,3 @@ class Worker(SimpleWorker):
     def _sweep(self) -> None:
         announce(self.queue_names())
         sweep()
-
-
-def repeat(chore: Callable[[], None], seconds: float) -> None:
-    """Do a chore now and then for as long as the process lives, whatever is down meanwhile."""
-
-    def loop() -> None:
-        while True:
-            try:
-                chore()
-            except (DatabaseError, InterfaceError, RedisError) as error:
-                logger.warning("%s must wait: %s", chore.__qualname__, error)
-                connection.close()
-            except Exception:
-                logger.exception("%s failed", chore.__qualname__)
-            time.sleep(seconds)
-
-    threading.Thread(target=loop, name=chore.__qualname__, daemon=True).start()
